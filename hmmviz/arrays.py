@@ -1,0 +1,35 @@
+"""Array types, and the few operations that every layer needs."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+AnyArray = TypeVar("AnyArray", bound=Array)
+
+
+def frozen(array: AnyArray) -> AnyArray:
+    array.flags.writeable = False
+    return array
+
+
+def log(values: Floats | float) -> Floats:
+    """The natural logarithm, with log 0 = −inf and no warning."""
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.log(values))
+
+
+def normalised(rows: Array) -> Floats:
+    return rows / rows.sum(axis=-1, keepdims=True)
+
+
+def log_normalised(log_rows: Floats) -> Floats:
+    """Logs of rows rescaled to sum to 1. A row of zeros stays as it is."""
+    peak = log_rows.max(axis=-1, keepdims=True)
+    shifted = log_rows - np.where(np.isfinite(peak), peak, 0.0)
+    return shifted - np.log(np.maximum(np.exp(shifted).sum(axis=-1, keepdims=True), 1.0))

@@ -1,0 +1,1 @@
+"""Loops over plain arrays, written as plain Python and compiled by numba when that pays."""

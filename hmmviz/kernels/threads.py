@@ -1,0 +1,29 @@
+"""Run kernels on several cores. They release the GIL, so threads are enough."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+CORES = os.cpu_count() or 1
+WORTH_A_THREAD = 400_000  # steps × (states + 2)²: about a tenth of a millisecond
+
+_pool = ThreadPoolExecutor(max(CORES - 1, 1), thread_name_prefix="hmmviz-kernel")
+
+
+def worth_splitting(n: int, steps: int) -> bool:
+    return steps * (n + 2) ** 2 >= WORTH_A_THREAD
+
+
+def run_all(tasks: Sequence[Callable[[], Result]], parallel: bool = True) -> list[Result]:
+    """The tasks' results. The caller does any that the pool has not begun, so none ever queues."""
+    if not parallel:
+        return [task() for task in tasks]
+    futures = [_pool.submit(task) for task in tasks[1:]]
+    results = {0: tasks[0]()}
+    for k in range(len(futures), 0, -1):
+        if futures[k - 1].cancel():
+            results[k] = tasks[k]()
+    return [results[k] if k in results else futures[k - 1].result() for k in range(len(tasks))]

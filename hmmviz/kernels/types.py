@@ -1,0 +1,13 @@
+"""Parameter types of kernels: contiguous arrays, annotated with dtype, rank and writability."""
+
+from typing import Annotated
+
+from hmmviz.arrays import Array
+
+In1 = Annotated[Array, "float64", 1, False]
+In2 = Annotated[Array, "float64", 2, False]
+In3 = Annotated[Array, "float64", 3, False]
+Out2 = Annotated[Array, "float64", 2, True]
+Out3 = Annotated[Array, "float64", 3, True]
+Indices = Annotated[Array, "int32", 1, False]
+OutIndices = Annotated[Array, "int32", 1, True]

@@ -1,0 +1,51 @@
+"""Wide numbers: probabilities that cannot underflow.
+
+A positive float is the probability itself. A negative float is the logarithm of one too small to
+be safe, so −inf is an exact zero. Ordinary models only ever meet the first kind, at full speed.
+"""
+
+import math
+
+import numpy as np
+
+from hmmviz.arrays import Floats, log
+from hmmviz.kernels.dispatch import helper
+
+DEEP = 1e-210  # anything smaller is kept as a logarithm
+LOG_DEEP = math.log(DEEP)
+BELOW_ROUNDING = -40.0  # e⁻⁴⁰ of a float does not change it
+
+
+def to_logs(wide: Floats) -> Floats:
+    return np.where(wide > 0, log(np.abs(wide)), wide)
+
+
+@helper
+def log_of(wide: float) -> float:
+    return math.log(wide) if wide > 0.0 else wide
+
+
+@helper
+def from_log(logarithm: float) -> float:
+    return math.exp(logarithm) if logarithm > LOG_DEEP else logarithm
+
+
+@helper
+def from_probability(probability: float) -> float:
+    if probability > DEEP:
+        return probability
+    return math.log(probability) if probability > 0.0 else -math.inf
+
+
+@helper
+def plain(wide: float) -> float:
+    """The probability, or 0 in place of a deep one."""
+    return wide if wide > 0.0 else 0.0
+
+
+@helper
+def log_add(first: float, second: float) -> float:
+    high, low = (first, second) if first > second else (second, first)
+    if low == -math.inf or low - high < BELOW_ROUNDING:
+        return high
+    return high + math.log1p(math.exp(low - high))
