@@ -1,0 +1,59 @@
+"""Several models of one shape, as arrays, so that they can be scored and trained in one call."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hmmviz.arrays import Floats, Ints
+from hmmviz.model.emissions import Emission
+from hmmviz.model.hmm import HMM
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    start: Floats  # R×N
+    outgoing: Floats  # R×N×N, or R×N×(N+1) with end probabilities
+    emission: Emission  # with R·N states
+    like: HMM  # for the names of the states, and whether they form a mixture
+
+    @classmethod
+    def of(cls, models: Sequence[HMM]) -> "Batch":
+        first, *others = models
+        if not others:
+            return cls(first.start[None], first.outgoing[None], first.emission, first)
+        return cls(
+            np.array([model.start for model in models]),
+            np.array([model.outgoing for model in models]),
+            first.emission.stacked([model.emission for model in others]),
+            first,
+        )
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    @property
+    def n_states(self) -> int:
+        return self.like.n_states
+
+    @property
+    def transition(self) -> Floats:
+        return np.ascontiguousarray(self.outgoing[:, :, : self.n_states])
+
+    @property
+    def closing(self) -> Floats:
+        return np.ones(self.start.shape) if self.like.end is None else self.outgoing[..., -1].copy()
+
+    def take(self, members: Sequence[int] | Ints) -> "Batch":
+        states = (np.asarray(members)[:, None] * self.n_states + np.arange(self.n_states)).ravel()
+        emission = self.emission.take(states)
+        return Batch(self.start[members], self.outgoing[members], emission, self.like)
+
+    def model(self, member: int = 0) -> HMM:
+        n = self.n_states
+        return self.like.replace(
+            start=self.start[member],
+            transition=self.outgoing[member, :, :n],
+            end=None if self.like.end is None else self.outgoing[member, :, n],
+            emission=self.emission.take(np.arange(member * n, (member + 1) * n)),
+        )

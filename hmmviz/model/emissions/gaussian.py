@@ -1,0 +1,273 @@
+"""Measurements, in one column or several."""
+
+from collections.abc import Iterator
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hmmviz.arrays import Array, Bools, Floats, Ints, frozen
+from hmmviz.errors import HMMError
+from hmmviz.limits import check_limit
+from hmmviz.model.emissions.numeric import Numeric, require_numbers, weighted_means
+from hmmviz.model.observations import Observations
+from hmmviz.model.rows import as_floats
+
+FLOOR = 1e-10  # of the data's own variance, so that units do not matter
+LARGEST = 1e100  # its square, summed over any sequence, is still a float
+LOG_TWO_PI = float(np.log(2 * np.pi))
+
+
+class Gaussian(Numeric):
+    """Shapes are (N,) and (N,); or (N, D) with (N, D) variances or (N, D, D) covariances.
+
+    A step with only some columns missing is scored on the others.
+    """
+
+    family = "gaussian"
+    parameters = ("means", "covariances")
+    means: Floats
+    covariances: Floats
+
+    def __init__(self, means: ArrayLike, covariances: ArrayLike) -> None:
+        centre = as_floats(means, "The means", [1, 2])
+        spread = as_floats(covariances, "The covariances", [1, 2, 3])
+        if spread.shape not in (centre.shape, centre.shape + centre.shape[1:]):
+            raise HMMError(
+                f"Means of shape {centre.shape} do not go with covariances of shape "
+                f"{spread.shape}. Give (N,) and (N,); or (N, D) with (N, D) or (N, D, D)."
+            )
+        check_limit("columns of measurements", centre[0].size)
+        for state in range(len(centre)):
+            _check_state(state, centre[state], spread[state])
+        if spread.ndim == 3:
+            spread = (spread + spread.mT) / 2
+        vars(self).update(means=frozen(centre), covariances=frozen(spread))
+
+    @property
+    def is_full(self) -> bool:
+        return self.covariances.ndim == 3
+
+    @property
+    def _means(self) -> Floats:
+        return self.means.reshape(self.n_states, -1)
+
+    @property
+    def _variances(self) -> Floats:
+        if self.is_full:
+            return self.covariances.diagonal(axis1=1, axis2=2)
+        return self.covariances.reshape(self.n_states, -1)
+
+    @property
+    def matrices(self) -> Floats:
+        """The covariances as N×D×D, whatever their form."""
+        return self.covariances if self.is_full else self._variances[:, None] * np.eye(self.width)
+
+    @property
+    def moments(self) -> tuple[Floats, Floats]:
+        return self._means, np.sqrt(self._variances)
+
+    def read(self, obs: Observations) -> Array:
+        data = super().read(obs)
+        if (huge := np.abs(data) > LARGEST).any():
+            obs.refuse(huge.any(axis=1), "is beyond 10¹⁰⁰. Rescale the data.")
+        return data
+
+    def log_likelihoods(self, data: Array) -> Floats:
+        with np.errstate(over="ignore"):
+            return self._full_logs(data) if self.is_full else self._diagonal_logs(data)
+
+    def _diagonal_logs(self, data: Floats) -> Floats:
+        total: Floats | None = None
+        for values, means, variances in zip(data.T, self._means.T, self._variances.T, strict=True):
+            logs = values - means[:, None]
+            logs *= logs
+            logs *= -0.5 / variances[:, None]
+            logs -= 0.5 * (LOG_TWO_PI + np.log(variances[:, None]))
+            logs[:, np.flatnonzero(np.isnan(values))] = 0
+            total = logs if total is None else np.add(total, logs, out=total)
+        assert total is not None
+        return total
+
+    def _full_logs(self, data: Floats) -> Floats:
+        logs = np.zeros((self.n_states, len(data)))
+        for steps, seen in _patterns(data):
+            values = np.ascontiguousarray(data[steps][:, seen].T)
+            roots = np.linalg.cholesky(self.covariances[:, seen][:, :, seen])
+            for state, (root, whiten) in enumerate(zip(roots, np.linalg.inv(roots), strict=True)):
+                scores = whiten @ (values - self.means[state, seen, None])
+                constant = np.log(root.diagonal()).sum() + 0.5 * len(root) * LOG_TWO_PI
+                logs[state, steps] = -0.5 * np.einsum("dk,dk->k", scores, scores) - constant
+        return logs
+
+    def refitted(self, data: Array, weights: Floats, free: Bools, pseudocount: float) -> Self:
+        weights = np.ascontiguousarray(weights)
+        refit = self._refit_full if self.is_full else self._refit_diagonal
+        means, covariances = refit(data, weights, free, _floors(data, weights))
+        return self._with(
+            means=means.reshape(self.means.shape),
+            covariances=covariances.reshape(self.covariances.shape),
+        )
+
+    def _refit_diagonal(
+        self, data: Floats, weights: Floats, free: Bools, floors: Floats
+    ) -> tuple[Floats, Floats]:
+        means, variances = self._means.copy(), self._variances.copy()
+        for d, values in enumerate(data.T):
+            np.copyto(means[:, d], weighted_means(weights, values, means[:, d]), where=free[:, d])
+            squares = values - means[:, d, None]
+            squares *= squares
+            spread = weighted_means(weights, squares, variances[:, d])
+            # A variance that starts below the floor is not pushed up: that could lower ℓ.
+            spread = np.maximum(spread, np.minimum(floors[d], variances[:, d]))
+            np.copyto(variances[:, d], spread, where=free[:, self.width + d])
+        return means, variances
+
+    def _refit_full(
+        self, data: Floats, weights: Floats, free: Bools, floors: Floats
+    ) -> tuple[Floats, Floats]:
+        """A locked cell holds its state's whole mean, or whole covariance."""
+        means, covariances = self.means.copy(), self.covariances.copy()
+        weights = weights * ~np.isnan(data).all(axis=1)
+        patterns = list(_patterns(data))
+        for state in np.flatnonzero(weights.sum(axis=1) > 1e-290):
+            shares = weights[state] / weights[state].sum()
+            values, doubt = _imputed(data, patterns, means[state], covariances[state], shares)
+            if free[state, : self.width].all():
+                means[state] = values @ shares
+            if free[state, self.width :].all():
+                values -= means[state, :, None]
+                spread = (values * shares) @ values.T + doubt
+                covariances[state] = _floored(spread, covariances[state], floors)
+        return means, covariances
+
+    def collapsed(self, data: Array, weights: Floats) -> Bools:
+        unit = np.sqrt(_floors(data, weights))
+        return np.linalg.eigvalsh(self.matrices / np.outer(unit, unit))[:, 0] < 1.01
+
+    def sample(self, path: Ints, rng: np.random.Generator) -> Observations:
+        values = rng.standard_normal((len(path), self.width))
+        for state, root in enumerate(np.linalg.cholesky(self.matrices)):
+            values[path == state] = values[path == state] @ root.T + self._means[state]
+        return Observations.of(values)
+
+    @classmethod
+    def pooled(cls, obs: Observations, covariance: str = "diagonal") -> Self:
+        if covariance not in ("diagonal", "full"):
+            raise HMMError(f"The covariance is “diagonal” or “full”, not “{covariance}”.")
+        require_numbers(obs)
+        shape = (1,) if obs.width == 1 else (1, obs.width)
+        result = cls(np.zeros(shape), np.full(shape, LARGEST))
+        data, weights = result.read(obs), obs.counts[None] * 1.0
+        result = result.refitted(data, weights, result.learnable(), 0)
+        if covariance == "full" and obs.width > 1:
+            result = cls(result.means, result.matrices)
+            result = result.refitted(data, weights, result.learnable(), 0)
+        return result
+
+    @property
+    def table(self) -> Floats:
+        """Means, variances, and for full covariances the entries above the diagonal."""
+        above = [self.covariances[:, *np.triu_indices(self.width, 1)]] if self.is_full else []
+        return np.hstack([self._means, self._variances, *above])
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        if self.width == 1:
+            return ("mean", "variance")
+        columns = range(1, self.width + 1)
+        pairs = [f"cov {a},{b}" for a in columns for b in columns if a < b and self.is_full]
+        return (*(f"mean {d}" for d in columns), *(f"var {d}" for d in columns), *pairs)
+
+    def with_table(self, table: Floats) -> Self:
+        means, spread, above = np.split(table, [self.width, 2 * self.width], axis=1)
+        if self.is_full:
+            spread = spread[:, None] * np.eye(self.width)
+            rows, columns = np.triu_indices(self.width, 1)
+            spread[:, rows, columns] = spread[:, columns, rows] = above
+        return type(self)(
+            means.reshape(-1, *self.means.shape[1:]),
+            spread.reshape(-1, *self.covariances.shape[1:]),
+        )
+
+    def cumulative(self, values: Floats, column: int) -> tuple[Floats, Floats]:
+        from scipy.special import ndtr
+
+        means, deviations = self.moments
+        below = ndtr((values - means[:, column, None]) / deviations[:, column, None])
+        return below, below
+
+    def overlaps(self, other: Self) -> Floats:
+        mine, theirs = self.matrices[:, None], other.matrices[None]
+        middle, apart = (mine + theirs) / 2, (self._means[:, None] - other._means)[..., None]
+        distance = (apart.mT @ np.linalg.solve(middle, apart))[..., 0, 0] / 8
+        sizes = [np.linalg.slogdet(matrix).logabsdet for matrix in (mine, theirs, middle)]
+        return np.exp((sizes[0] + sizes[1]) / 4 - sizes[2] / 2 - distance)
+
+
+def _check_state(state: int, mean: Floats, spread: Floats) -> None:
+    if not ((np.abs(mean) <= LARGEST).all() and (np.abs(spread) <= LARGEST**2).all()):
+        raise HMMError(f"State {state} has a mean or a variance that is not a finite number.")
+    variances = spread.diagonal() if spread.ndim == 2 else spread
+    if (variances < 1e-300).any():
+        raise HMMError(f"State {state} has variance {variances.min():g}. It must be above 0.")
+    if spread.ndim == 2:
+        correlations = spread / np.outer(np.sqrt(variances), np.sqrt(variances))
+        if not np.allclose(correlations, correlations.T):
+            raise HMMError(f"The covariance matrix of state {state} is not symmetric.")
+        if np.linalg.eigvalsh(correlations)[0] <= 1e-15:
+            raise HMMError(
+                f"The covariance matrix of state {state} is not positive definite: "
+                "its covariances are too large for its variances."
+            )
+
+
+def _floors(data: Floats, weights: Floats) -> Floats:
+    """The least variance of each column. A constant column has only its size to go by."""
+    counts, floors = np.einsum("nk->k", weights)[None], []
+    for values in data.T:
+        mean = weighted_means(counts, values, np.zeros(1))[0]
+        variance = weighted_means(counts, (values - mean) ** 2, np.zeros(1))[0]
+        floors.append(FLOOR * (variance if variance > 1e-24 * mean**2 else mean**2 or 1.0))
+    return np.maximum(floors, 1e-300)
+
+
+def _floored(spread: Floats, current: Floats, floors: Floats) -> Floats:
+    unit = np.outer(np.sqrt(floors), np.sqrt(floors))
+    sizes, axes = np.linalg.eigh(spread / unit)
+    least = min(1.0, np.linalg.eigvalsh(current / unit)[0])
+    if sizes[0] < least:
+        spread = (axes * np.maximum(sizes, least)) @ axes.T * unit
+    return (spread + spread.T) / 2
+
+
+def _patterns(data: Floats) -> Iterator[tuple[Ints | slice, Bools]]:
+    """The steps that have the same columns present, and those columns."""
+    present = ~np.isnan(data)
+    if present.all():
+        yield slice(None), present[0]
+        return
+    patterns, which = np.unique(present, axis=0, return_inverse=True)
+    for index, seen in enumerate(patterns):
+        if seen.any():
+            yield np.flatnonzero(which == index), seen
+
+
+def _imputed(
+    data: Floats,
+    patterns: list[tuple[Ints | slice, Bools]],
+    mean: Floats,
+    covariance: Floats,
+    shares: Floats,
+) -> tuple[Floats, Floats]:
+    """D×K values with gaps filled by their conditional means, and the variance that this omits."""
+    values, doubt = np.where(np.isnan(data), mean, data).T.copy(), np.zeros_like(covariance)
+    for steps, seen in patterns:
+        if not seen.all():
+            cross = covariance[np.ix_(seen, ~seen)]
+            slopes = np.linalg.solve(covariance[np.ix_(seen, seen)], cross).T
+            gaps = np.ix_(~seen, np.arange(len(data))[steps])
+            values[gaps] += slopes @ (data[steps][:, seen] - mean[seen]).T
+            hidden = np.ix_(~seen, ~seen)
+            doubt[hidden] += shares[steps].sum() * (covariance[hidden] - slopes @ cross)
+    return values, doubt

@@ -1,0 +1,65 @@
+"""Whatever the public API accepts as `obs`, as Observations."""
+
+from collections.abc import Callable, Iterable
+from itertools import chain
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from hmmviz.errors import HMMError
+from hmmviz.model.observations import Observations
+from hmmviz.model.text import parse_symbols
+
+ObservationsLike: TypeAlias = Observations | str | Iterable[Any]
+
+
+def as_observations(
+    obs: ObservationsLike, parse: Callable[[str], Observations] = parse_symbols
+) -> Observations:
+    if isinstance(obs, Observations):
+        return obs
+    if isinstance(obs, str):
+        return parse(obs)
+    if hasattr(obs, "to_numpy"):
+        return _from_pandas(obs)
+    if hasattr(obs, "__array__") and np.ndim(obs):  # type: ignore[arg-type]
+        return Observations.of(np.asarray(obs))
+    if not isinstance(obs, Iterable) or isinstance(obs, np.ndarray | dict | set | bytes):
+        raise HMMError(f"Observations must be text, an array or a list, not {type(obs).__name__}.")
+    items = list(obs)
+    if items and all(map(_is_sequence, items)):
+        return _from_sequences(items)
+    return Observations.of(items)
+
+
+def _is_sequence(item: object) -> bool:
+    return isinstance(item, list | tuple | range) or getattr(item, "ndim", 0) > 0
+
+
+def _plain_values(table: Any) -> Any:
+    values = table.to_numpy()
+    return values if values.dtype != object else table.to_numpy(dtype=object, na_value=None)
+
+
+def _from_pandas(table: Any) -> Observations:
+    counted = np.array_equal(table.index, np.arange(len(table)))
+    columns = table.columns if table.ndim == 2 else [] if table.name is None else [table.name]
+    return Observations.of(
+        _plain_values(table),
+        times=None if counted else np.array(table.index.astype(str), dtype=str),
+        columns=tuple(map(str, columns)) or None,
+    )
+
+
+def _from_sequences(items: list[Any]) -> Observations:
+    lengths = [len(item) for item in items]
+    items = [_plain_values(item) if hasattr(item, "to_numpy") else item for item in items]
+    if any(isinstance(item, np.ndarray) or (item and _is_sequence(item[0])) for item in items):
+        try:
+            arrays = [np.asarray(x, dtype=None if hasattr(x, "dtype") else object) for x in items]
+            return Observations.of(np.concatenate(arrays), lengths)
+        except HMMError:
+            raise
+        except (TypeError, ValueError):
+            raise HMMError("Every step must have the same number of columns.") from None
+    return Observations.of(list(chain.from_iterable(items)), lengths)

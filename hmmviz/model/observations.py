@@ -1,0 +1,230 @@
+"""One or more sequences of symbols or numbers."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from hmmviz.arrays import Array, Floats, Ints, frozen
+from hmmviz.errors import HMMError
+from hmmviz.limits import check_limit
+from hmmviz.model.names import MISSING, label
+
+Codes = np.int32
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Observations:
+    """Sequences laid end to end. Step t shows `values[codes[t]]`.
+
+    `values` is either names (an object array, None for missing) or a K×D float array (NaN for
+    missing), and may list values that never occur. A model then scores each value once, however
+    often it occurs. Sequence s runs from `bounds[s]` to `bounds[s + 1]`.
+    """
+
+    values: Array
+    codes: Ints
+    bounds: Ints
+    times: Array | None = None  # a label for each step, such as a year
+    true_states: "Observations | None" = None  # state names, in sequences of the same lengths
+    names: tuple[str, ...] | None = None  # of the sequences
+    columns: tuple[str, ...] | None = None
+
+    def __post_init__(self) -> None:
+        steps = len(self.codes)
+        check_limit("steps", steps)
+        if steps == 0:
+            raise HMMError("There are no observations. Type some, or sample them from the model.")
+        if self.bounds[0] != 0 or self.bounds[-1] != steps or (self.lengths <= 0).any():
+            raise HMMError("One of the sequences is empty. Each needs at least one observation.")
+        if self.true_states and not np.array_equal(self.true_states.bounds, self.bounds):
+            raise HMMError("The true states and the observations must have the same lengths.")
+        if self.times is not None and len(self.times) != steps:
+            raise HMMError(f"There are {len(self.times):,} time labels for {steps:,} steps.")
+        if self.names is not None and len(self.names) != len(self):
+            raise HMMError(f"There are {len(self.names):,} names for {len(self):,} sequences.")
+        for array in (self.values, self.codes, self.bounds):
+            frozen(array)
+
+    @classmethod
+    def of(cls, steps: Any, lengths: Sequence[int] | Ints | None = None, **details: Any) -> Self:
+        """From the values of all steps (T or T×D), and the lengths of the sequences."""
+        check_limit("steps", len(steps))
+        ends = np.cumsum([len(steps)] if lengths is None else lengths)
+        return cls(*_encode(steps), np.concatenate([[0], ends]).astype(Codes), **details)
+
+    def __len__(self) -> int:
+        """The number of sequences."""
+        return len(self.bounds) - 1
+
+    def __repr__(self) -> str:
+        return f"<Observations: {self.steps:,} steps in {len(self):,} sequence(s)>"
+
+    @property
+    def steps(self) -> int:
+        return len(self.codes)
+
+    @property
+    def lengths(self) -> Ints:
+        return self.bounds[1:] - self.bounds[:-1]
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.values.dtype != object
+
+    @property
+    def width(self) -> int:
+        return self.values.shape[1] if self.is_numeric else 1
+
+    @cached_property
+    def counts(self) -> Ints:
+        """How often each value occurs."""
+        return np.bincount(self.codes, minlength=len(self.values))
+
+    @cached_property
+    def one_value_per_step(self) -> bool:
+        return len(self.values) == self.steps and bool((self.codes == np.arange(self.steps)).all())
+
+    @cached_property
+    def labels(self) -> tuple[str | None, ...]:
+        """Each value as a name."""
+        if not self.is_numeric:
+            return tuple(self.values)
+        if self.width > 1:
+            raise HMMError(f"These observations have {self.width} columns, but symbols need one.")
+        return tuple(None if x != x else label(x) for x in self.values[:, 0].tolist())
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """Each value as numbers, K×D."""
+        numbers = self.values if self.is_numeric else self._parsed_numbers()
+        if np.isinf(numbers).any():
+            self.refuse(np.isinf(numbers).any(axis=1), "is not a finite number.")
+        return numbers
+
+    def _parsed_numbers(self) -> Floats:
+        numbers, unreadable = np.full((len(self.values), 1), np.nan), []
+        for index, name in enumerate(self.values):
+            try:
+                numbers[index] = np.nan if name in (None, MISSING) else float(name)
+            except ValueError:
+                unreadable.append(index)
+        self.refuse(np.isin(np.arange(len(numbers)), unreadable), "is not a number.")
+        return numbers
+
+    @cached_property
+    def alphabet(self) -> tuple[str, ...]:
+        """The names that occur, sorted, numbers by their value."""
+        seen = {name for name, count in zip(self.labels, self.counts, strict=True) if count}
+        names = [name for name in seen if name is not None and name != MISSING]
+        return tuple(sorted(names, key=lambda x: (not x.isdecimal(), x.isdecimal() and len(x), x)))
+
+    @property
+    def sequences(self) -> list[Array]:
+        """Each sequence as an array of names or numbers."""
+        values = self.values[:, 0] if self.is_numeric and self.width == 1 else self.values
+        return np.split(values[self.codes], self.bounds[1:-1])
+
+    def shown(self, step: int, digits: int = 6) -> str:
+        """What a step shows, as text."""
+        value = self.values[self.codes[step]]
+        if not self.is_numeric:
+            return MISSING if value is None else str(value)
+        return ", ".join(
+            MISSING if x != x else label(float(f"{x:.{digits}g}") if x % 1 else x)
+            for x in value.tolist()
+        )
+
+    def locate(self, step: int) -> tuple[int, int]:
+        """The sequence that an overall step is in, and its step there."""
+        sequence = int(np.searchsorted(self.bounds, step, side="right")) - 1
+        return sequence, step - int(self.bounds[sequence])
+
+    def place(self, step: int) -> str:
+        sequence, local = self.locate(step)
+        return f"step {local:,}" + (f" of sequence {sequence:,}" if len(self) > 1 else "")
+
+    def first_step_with(self, flagged: Array) -> int | None:
+        """The first step that shows one of the flagged values."""
+        if not flagged.any():
+            return None
+        hits = flagged[self.codes]
+        return int(hits.argmax()) if hits.any() else None
+
+    def refuse(self, flagged: Array, fault: str) -> None:
+        """Raise if any step shows one of the flagged values."""
+        if (step := self.first_step_with(flagged)) is not None:
+            raise HMMError(f"“{self.shown(step)[:40]}” at {self.place(step)} {fault}")
+
+    def sequence(self, index: int) -> "Observations":
+        return self if len(self) == 1 else self.select([index])
+
+    def select(self, indices: Iterable[int]) -> "Observations":
+        """Only these sequences."""
+        chosen = list(indices)
+        spans = [(int(self.bounds[s]), int(self.bounds[s + 1])) for s in chosen]
+        names = self.names and tuple(self.names[s] for s in chosen)
+        return replace(self.cut(spans), names=names)
+
+    def cut(self, spans: Sequence[tuple[int, int]]) -> "Observations":
+        """These runs of steps, each as a sequence."""
+        steps = np.concatenate([np.arange(begin, stop) for begin, stop in spans])
+        used, codes = np.unique(self.codes[steps], return_inverse=True)
+        return Observations(
+            self.values[used],
+            codes.astype(Codes),
+            np.cumsum([0, *(stop - begin for begin, stop in spans)]).astype(Codes),
+            None if self.times is None else self.times[steps],
+            self.true_states and self.true_states.cut(spans),
+            columns=self.columns,
+        )
+
+    def renamed(self, changes: dict[str, str | None]) -> "Observations":
+        names = [name and changes.get(name, name) for name in self.labels]
+        return replace(self, values=np.array(names, dtype=object))
+
+
+def _encode(steps: Any) -> tuple[Array, Ints]:
+    """The distinct values, and each step's index into them."""
+    if not isinstance(steps, np.ndarray) or steps.dtype.kind not in "iuf":
+        return _encode_objects(steps)
+    if steps.ndim not in (1, 2) or 0 in steps.shape[1:]:
+        raise HMMError(f"An array of observations must be T or T×D, not {steps.shape}.")
+    table = steps if steps.ndim == 2 else steps[:, None]
+    check_limit("columns of measurements", table.shape[1])
+    if table.shape[1] == 1 and len(table):
+        column = table[:, 0]
+        if column.dtype.kind != "f":
+            if column.min() >= 0 and (top := int(column.max())) < 256:
+                return np.arange(top + 1.0)[:, None], column.astype(Codes)
+            if max(-int(column.min()), int(column.max())) > 2**53:
+                return _encode_objects(column)
+        if _are_whole(column[:16]) and _are_whole(column):
+            values, codes = np.unique(column, return_inverse=True)
+            return values.astype(float)[:, None], codes.astype(Codes)
+    return np.array(table, dtype=float, order="C"), np.arange(len(table), dtype=Codes)
+
+
+def _are_whole(column: Array) -> bool:
+    return not (np.floor(column) < column).any()
+
+
+def _encode_objects(steps: Any) -> tuple[Array, Ints]:
+    if isinstance(steps, np.ndarray):
+        if steps.ndim == 2 and steps.shape[1] > 1:
+            try:
+                return _encode(np.where(steps == MISSING, None, steps).astype(float))
+            except (TypeError, ValueError):
+                raise HMMError("Observations with several columns must be numbers.") from None
+        steps = steps.ravel().tolist()
+    try:
+        index = {value: code for code, value in enumerate(dict.fromkeys(steps))}
+    except TypeError:
+        raise HMMError("Give one sequence, or a list of sequences, but not a mixture.") from None
+    codes = np.fromiter(map(index.__getitem__, steps), dtype=Codes, count=len(steps))
+    if all(value is None or isinstance(value, float) for value in index):
+        return np.array(list(index), dtype=float)[:, None], codes
+    names = [None if value is None or value != value else label(value) for value in index]
+    return np.array(names, dtype=object), codes
