@@ -1,0 +1,136 @@
+"""α, β, γ and ξ for one sequence."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hmmviz.arrays import Floats, Ints, frozen, log, log_normalised
+from hmmviz.errors import HMMError
+from hmmviz.inference.evidence import Evidence, Steps
+from hmmviz.inference.impossible import impossibility
+from hmmviz.inference.sweeps import Sweeps
+from hmmviz.kernels.wide import to_logs
+from hmmviz.model import HMM, Observations, ObservationsLike
+from hmmviz.model.batch import Batch
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ALL = slice(None)
+
+
+def forward_backward(model: HMM, obs: ObservationsLike) -> "Posterior":
+    """What one sequence says about its hidden states."""
+    evidence = Evidence.of_one_sequence(model, obs)
+    sweeps = Sweeps(Batch.of([model]), evidence)
+    if sweeps.forward.totals[0, 0] == -np.inf:
+        raise impossibility(model, evidence)
+    return Posterior(model, sweeps)
+
+
+class Posterior:
+    """Tables are T×N. The `…_at` methods give some of a table's rows without building it all."""
+
+    def __init__(self, model: HMM, sweeps: Sweeps) -> None:
+        self._model, self._sweeps = model, sweeps
+        self._gamma = frozen(sweeps.gamma()[0])
+
+    @property
+    def model(self) -> HMM:
+        return self._model
+
+    @property
+    def evidence(self) -> Evidence:
+        return self._sweeps.evidence
+
+    @property
+    def observations(self) -> Observations:
+        return self.evidence.obs
+
+    @cached_property
+    def log_likelihood(self) -> float:
+        """log P(O)."""
+        return float(self._sweeps.log_likelihoods()[0])
+
+    @property
+    def gamma(self) -> Floats:
+        """P(qₜ = i | O)."""
+        return self._gamma
+
+    @cached_property
+    def filtered(self) -> Floats:
+        """P(qₜ = i | o₀…oₜ)."""
+        return frozen(np.exp(self.log_filtered_at(ALL)))
+
+    @cached_property
+    def log_alpha(self) -> Floats:
+        """log P(o₀…oₜ, qₜ = i)."""
+        return frozen(self.log_alpha_at(ALL))
+
+    @cached_property
+    def log_beta(self) -> Floats:
+        """log P(what follows step t | qₜ = i)."""
+        return frozen(self.log_beta_at(ALL))
+
+    def xi(self, t: int) -> Floats:
+        """P(qₜ = i, qₜ₊₁ = j | O), N×N."""
+        if not 0 <= t < len(self.gamma) - 1:
+            raise HMMError(f"ξ needs steps {t} and {t + 1}, but there are {len(self.gamma)} steps.")
+        return np.exp(self.log_xi_at(np.array([t]))[0])
+
+    def log_alpha_at(self, steps: Steps) -> Floats:
+        return self._forward(steps) + self._forward_scale[steps, None]
+
+    def log_beta_at(self, steps: Steps) -> Floats:
+        return self._backward(steps) + self._backward_scale[steps, None]
+
+    def log_filtered_at(self, steps: Steps) -> Floats:
+        return log_normalised(self._forward(steps))
+
+    def log_predicted_at(self, steps: Steps) -> Floats:
+        """log P(qₜ = i | o₀…oₜ₋₁, and that there is a step t)."""
+        return log_normalised(to_logs(self._sweeps.forward.table[0, steps]))
+
+    def log_gamma_at(self, steps: Steps) -> Floats:
+        return log_normalised(self._forward(steps) + self._backward(steps))
+
+    def log_xi_at(self, steps: Ints) -> Floats:
+        arriving = self.evidence.log_weight(steps + 1) + self._backward(steps + 1)
+        joint = self._forward(steps)[:, :, None] + log(self.model.transition) + arriving[:, None]
+        return log_normalised(joint.reshape(len(steps), self.model.transition.size)).reshape(
+            joint.shape
+        )
+
+    def _forward(self, steps: Steps) -> Floats:
+        return to_logs(self._sweeps.forward.table[0, steps]) + self.evidence.log_weight(steps)
+
+    def _backward(self, steps: Steps) -> Floats:
+        return to_logs(self._sweeps.backward.table[0, steps])
+
+    @cached_property
+    def _forward_scale(self) -> Floats:
+        return np.cumsum(self.evidence.step_peaks - self._sweeps.forward.lifts[0])
+
+    @cached_property
+    def _backward_scale(self) -> Floats:
+        later_peaks = np.append(self.evidence.step_peaks[1:], 0.0)
+        return np.cumsum((later_peaks - self._sweeps.backward.lifts[0])[::-1])[::-1]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row a step, and a column for each table and state."""
+        import pandas as pd
+
+        times = self.observations.times
+        index = pd.RangeIndex(len(self.gamma), name="step") if times is None else pd.Index(times)
+        tables = {
+            name: pd.DataFrame(getattr(self, name), index=index, columns=list(self.model.states))
+            for name in ("gamma", "filtered", "log_alpha", "log_beta")
+        }
+        return pd.concat(tables, axis=1)
+
+    def __repr__(self) -> str:
+        return f"<Posterior: {len(self.gamma):,} steps, log P(O) = {self.log_likelihood:.6g}>"
+
+    def _repr_html_(self) -> str:
+        return f"<p>log P(O) = {self.log_likelihood:.6g}</p>{self.to_frame().to_html(max_rows=20)}"

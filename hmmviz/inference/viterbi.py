@@ -1,0 +1,109 @@
+"""The most probable path through one sequence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hmmviz.arrays import Floats, Ints, frozen, log
+from hmmviz.inference.evidence import Evidence, Steps
+from hmmviz.inference.impossible import impossibility
+from hmmviz.kernels.best_path import backtrace, count_ties, fill_delta, winner
+from hmmviz.model import HMM, ObservationsLike
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """A state for each step, with log P(O, path)."""
+
+    path: Ints
+    log_probability: float
+    model: HMM = field(repr=False)
+
+    @cached_property
+    def states(self) -> tuple[str, ...]:
+        return tuple(np.array(self.model.states, dtype=object)[self.path])
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame({"state": self.states}).rename_axis("step")
+
+    def _repr_html_(self) -> str:
+        table = self.to_frame().to_html(max_rows=20)
+        return f"<p>log P(O, path) = {self.log_probability:.6g}</p>{table}"
+
+
+@dataclass(frozen=True, eq=False)
+class BestPath(Path):
+    evidence: Evidence = field(repr=False)
+    relative_delta: Floats = field(repr=False)  # log δ without the evidence's peaks
+
+    @cached_property
+    def log_delta(self) -> Floats:
+        """T×N: log P(o₀…oₜ, the best path that is in state i at step t)."""
+        return frozen(self.log_delta_at(slice(None)))
+
+    def log_delta_at(self, steps: Steps) -> Floats:
+        return self.relative_delta[steps] + self._scale[steps, None]
+
+    @cached_property
+    def _scale(self) -> Floats:
+        return np.cumsum(self.evidence.step_peaks)
+
+    def back_pointer(self, step: int, state: int) -> int:
+        """ψ: the state at `step` − 1 on the best path to `state`."""
+        arrivals = log(self.model.transition[:, state])
+        return winner(self.model.n_states, self.relative_delta[step - 1], arrivals)
+
+    @cached_property
+    def ties(self) -> int:
+        """How many paths share the best probability, this one included. Exact up to 2⁵³."""
+        model, delta = self.model, self.relative_delta
+        arguments = delta, _log_into(model), log(model.closing)
+        return int(count_ties(model.n_states, len(delta), *arguments))
+
+
+def viterbi(model: HMM, obs: ObservationsLike) -> BestPath:
+    """The path that maximises P(O, path). Ties go to the lowest state index."""
+    evidence = Evidence.of_one_sequence(model, obs)
+    n, codes, log_end = model.n_states, evidence.obs.codes, log(model.closing)
+    delta = np.empty((len(codes), n))
+    log_start, log_matrix = log(model.start), log(model.transition)
+    fill_delta(n, len(codes), log_start, log_matrix, evidence.log_weights[0], codes, delta)
+    last = winner(n, delta[-1], log_end)
+    total = delta[-1, last] + log_end[last]
+    if total == -np.inf:
+        raise impossibility(model, evidence)
+    path = np.empty(len(codes), dtype=np.int32)
+    path[-1] = last
+    complete_path(model, delta, path, len(codes) - 1)
+    total += evidence.peak_totals()[0]
+    return BestPath(frozen(path), float(total), model, evidence, frozen(delta))
+
+
+def complete_path(model: HMM, delta: Floats, path: Ints, step: int) -> None:
+    """Overwrite `path` before `step` with the best way to its state at `step`."""
+    backtrace(model.n_states, len(path), delta, _log_into(model), step, path)
+
+
+def _log_into(model: HMM) -> Floats:
+    return log(np.ascontiguousarray(model.transition.T))
+
+
+def score_path(model: HMM, evidence: Evidence, states: Sequence[int] | Ints) -> Path:
+    """log P(O, path) for any path; −inf if it is impossible."""
+    path = np.array(states, dtype=np.int32)
+    total = (
+        log(model.start[path[0]])
+        + log(model.transition)[path[:-1], path[1:]].sum()
+        + evidence.log_weights[0][evidence.obs.codes, path].sum()
+        + evidence.peak_totals()[0]
+        + log(model.closing[path[-1]])
+    )
+    return Path(frozen(path), float(total), model)

@@ -1,0 +1,156 @@
+"""Baum-Welch: EM until the objective stops rising."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from hmmviz.arrays import Floats, frozen
+from hmmviz.errors import HMMError
+from hmmviz.inference.impossible import impossibility
+from hmmviz.inference.sweeps import Sweeps
+from hmmviz.learning.em_step import EM
+from hmmviz.learning.history import History
+from hmmviz.limits import check_count
+from hmmviz.model import HMM, ObservationsLike
+from hmmviz.model.batch import Batch
+from hmmviz.model.freedom import Fixed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_ITER = 1000
+TOLERANCE = 1e-6  # plateaus that EM later leaves can gain as little as 10⁻⁴ an iteration
+KEPT_PARAMETERS = 20_000_000
+
+Progress = Callable[[int, int], object]  # (done, at most); a true result stops the work
+StopReason = Literal["converged", "max_iter", "stopped", "identical_states"]
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """Index k is the model after k iterations. The objective is ℓ plus the pseudocounts' prior."""
+
+    models: Sequence[HMM] = field(repr=False)
+    log_likelihoods: Floats = field(repr=False)
+    objectives: Floats = field(repr=False)
+    stop_reason: StopReason
+    em: EM = field(repr=False)
+
+    @cached_property
+    def model(self) -> HMM:
+        return self.models[-1]
+
+    @property
+    def log_likelihood(self) -> float:
+        return float(self.log_likelihoods[-1])
+
+    @property
+    def iterations(self) -> int:
+        return len(self.log_likelihoods) - 1
+
+    @cached_property
+    def collapsed(self) -> tuple[int, ...]:
+        """The states whose variance ended at its floor."""
+        flags = self.model.emission.collapsed(self.em.data, self.em.obs.counts[None] * 1.0)
+        return tuple(np.flatnonzero(flags).tolist())
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        columns = {"log_likelihood": self.log_likelihoods, "objective": self.objectives}
+        return pd.DataFrame(columns).rename_axis("iteration")
+
+    def _repr_html_(self) -> str:
+        summary = f"{self.iterations} iterations, {self.stop_reason}: ℓ = {self.log_likelihood:.6g}"
+        return f"<p>{summary}</p>{self.model._repr_html_()}"
+
+
+def baum_welch(
+    model: HMM,
+    obs: ObservationsLike,
+    max_iter: int = MAX_ITER,
+    tol: float = TOLERANCE,
+    fixed: Fixed = (),
+    pseudocount: float = 0,
+    progress: Progress | None = None,
+) -> Training:
+    """Train from `model` until an iteration gains less than `tol`; with 0, for all `max_iter`.
+
+    Zeros stay zero, `fixed` parameters keep their values, and `pseudocount` is added to the
+    expected count of every other probability.
+    """
+    check_settings(max_iter, tol)
+    em = EM(model, model.observe(obs), fixed, pseudocount)
+    size = model.outgoing.size + model.emission.table.size
+    keep_every = 1 + size * max_iter // KEPT_PARAMETERS
+    return train_together(em, [model], max_iter, tol, keep_every, progress)[0]
+
+
+def check_settings(max_iter: int, tol: float) -> None:
+    check_count("iterations", max_iter)
+    if not tol >= 0:
+        raise HMMError(f"The tolerance must be 0 or more, not {tol}.")
+
+
+def train_together(
+    em: EM,
+    starts: Sequence[HMM],
+    max_iter: int,
+    tol: float,
+    keep_every: int,
+    progress: Progress | None,
+) -> list[Training]:
+    """Train all the starts in step. Each leaves the batch when it is done."""
+    batch, members = Batch.of(starts), list(range(len(starts)))
+    curves: list[list[tuple[float, float]]] = [[] for _ in starts]
+    kept: list[dict[int, Batch]] = [{} for _ in starts]
+    results: dict[int, Training] = {}
+    sweeps: Sweeps | None = None
+    for iteration in range(max_iter + 1):
+        sweeps = em.expect(batch, reuse=sweeps)
+        likelihoods = sweeps.log_likelihoods()
+        if iteration == 0 and likelihoods[0] == -np.inf:
+            raise impossibility(starts[0], sweeps.evidence)
+        points = zip(
+            likelihoods.tolist(), (likelihoods + em.log_prior(batch)).tolist(), strict=True
+        )
+        stopped = bool(progress and progress(iteration, max_iter))
+        going = []
+        for place, (member, point) in enumerate(zip(members, points, strict=True)):
+            curve = curves[member]
+            curve.append(point)
+            settled = tol > 0 and iteration > 0 and point[1] - curve[-2][1] < tol
+            done = settled or stopped or iteration == max_iter
+            if done or iteration % keep_every == 0:
+                kept[member][iteration] = batch.take([place]) if len(batch) > 1 else batch
+            if done:
+                reason: StopReason = "max_iter" if iteration == max_iter else "stopped"
+                if settled:
+                    last = kept[member][iteration].model()
+                    reason = "identical_states" if identical_states(last) else "converged"
+                columns = frozen(np.array(curve).T)
+                results[member] = Training(History(em, kept[member]), *columns, reason, em)
+            else:
+                going.append(place)
+        if not going:
+            break
+        batch = em.maximise(batch, sweeps.counts())
+        if len(going) < len(members):
+            batch, members = batch.take(going), [members[place] for place in going]
+    return [results[member] for member in range(len(starts))]
+
+
+def identical_states(model: HMM) -> tuple[int, int] | None:
+    """Two states that emit alike and go on alike, which EM cannot tell apart."""
+    table = model.emission.table
+    scale = np.abs(table).max(axis=0) * 1e-9
+    for i in range(model.n_states):
+        for j in i + 1 + np.flatnonzero((np.abs(table[i + 1 :] - table[i]) <= scale).all(axis=1)):
+            # Moves within the pair do not matter: it is the pair as a whole that must act as one.
+            others = np.delete(model.outgoing[[i, j]], [i, j], axis=1)
+            if np.allclose(others[0], others[1], rtol=0, atol=1e-9):
+                return i, int(j)
+    return None

@@ -1,0 +1,57 @@
+"""One iteration of EM, for a batch of models."""
+
+import numpy as np
+
+from hmmviz.arrays import Floats, log
+from hmmviz.errors import HMMError
+from hmmviz.inference.evidence import Evidence
+from hmmviz.inference.sweeps import Counts, Sweeps
+from hmmviz.model import HMM, Observations
+from hmmviz.model.batch import Batch
+from hmmviz.model.freedom import Fixed, Freedom
+from hmmviz.model.rows import reestimated
+
+
+class EM:
+    """The E-step and M-step on these observations, for models with the zeros of `like`."""
+
+    def __init__(
+        self, like: HMM, obs: Observations, fixed: Fixed = (), pseudocount: float = 0
+    ) -> None:
+        if not 0 <= pseudocount < 1e100:
+            raise HMMError(f"The pseudocount must be 0 or more, not {pseudocount}.")
+        self.obs, self.data = obs, like.emission.read(obs)
+        self.free, self.pseudocount = Freedom.of(like, fixed), pseudocount
+
+    def expect(self, batch: Batch, reuse: Sweeps | None = None) -> Sweeps:
+        return Sweeps(batch, Evidence(batch.emission, batch.n_states, self.obs, self.data), reuse)
+
+    def maximise(self, batch: Batch, counts: Counts) -> Batch:
+        free, pseudocount = self.free, self.pseudocount
+        start = reestimated(batch.start, start_counts(batch.like, counts), free.start, pseudocount)
+        if batch.like.mixture:
+            outgoing = np.repeat(start[:, None], batch.n_states, axis=1)
+        else:
+            outgoing = reestimated(batch.outgoing, counts.outgoing, free.transition, pseudocount)
+        cells = np.tile(free.emission, (len(batch), 1))
+        emission = batch.emission.refitted(self.data, counts.weights, cells, pseudocount)
+        return Batch(start, outgoing, emission, batch.like)
+
+    def step(self, batch: Batch) -> Batch:
+        return self.maximise(batch, self.expect(batch).counts())
+
+    def log_prior(self, batch: Batch) -> Floats | float:
+        """What pseudocounts add to the objective: a Dirichlet log density, less its constant."""
+        if not self.pseudocount:
+            return 0.0
+        emission = batch.emission.log_prior(np.tile(self.free.emission, (len(batch), 1)))
+        return self.pseudocount * (
+            log(np.where(self.free.start, batch.start, 1.0)).sum(axis=1)
+            + log(np.where(self.free.transition, batch.outgoing, 1.0)).sum(axis=(1, 2))
+            + emission.reshape(len(batch), -1).sum(axis=1)
+        )
+
+
+def start_counts(like: HMM, counts: Counts) -> Floats:
+    """Expected draws from π: the first steps, and in a mixture every step."""
+    return counts.start + counts.outgoing.sum(axis=1) if like.mixture else counts.start
