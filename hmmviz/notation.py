@@ -33,6 +33,11 @@ def from_log(logarithm: float, digits: int = 4) -> str:
     return _scientific(logarithm / _LN_10, digits)
 
 
+def share(logarithm: float) -> str:
+    """A posterior probability to four places, as books print γ and ξ, unless it is tiny."""
+    return f"{math.exp(logarithm):.4f}" if logarithm > -6.9 else from_log(logarithm, 3)
+
+
 def decimals(value: float, places: int = 4) -> str:
     """A value to a fixed number of places, as log-likelihoods are compared: −13.4900."""
     if not abs(value) < 1e10:

@@ -1,0 +1,1 @@
+"""Presets, lessons, exercises, marking, and a cell's arithmetic as data."""

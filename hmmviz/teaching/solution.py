@@ -1,0 +1,46 @@
+"""Every table of one model on one sequence, computed when first asked for."""
+
+from functools import cached_property
+
+import numpy as np
+
+from hmmviz.arrays import Floats
+from hmmviz.inference import BestPath, Posterior, forward_backward, viterbi
+from hmmviz.inference.evidence import Steps
+from hmmviz.model import HMM, Observations
+
+LETTERS = {"alpha": "α", "beta": "β", "delta": "δ", "gamma": "γ", "xi": "ξ"}
+SCALES = ("raw", "normalised", "log")
+LOG_SMALLEST = -1075 * float(np.log(2))  # anything smaller rounds to 0 as a float
+
+
+class Solution:
+    """`origin` is the number shown for the first step: 0, or 1 as most books count."""
+
+    def __init__(self, model: HMM, obs: Observations, origin: int = 0) -> None:
+        self.model, self.obs, self.origin = model, obs, origin
+
+    @cached_property
+    def posterior(self) -> Posterior:
+        return forward_backward(self.model, self.obs)
+
+    @cached_property
+    def best(self) -> BestPath:
+        return viterbi(self.model, self.obs)
+
+    def logs(self, table: str, steps: Steps) -> Floats:
+        """Rows of log α, β, δ or γ."""
+        if table == "delta":
+            return self.best.log_delta_at(steps)
+        return getattr(self.posterior, f"log_{table}_at")(steps)
+
+    def underflow_step(self) -> int | None:
+        """The first step at which every α would be 0 in plain floating point."""
+        scale = self.posterior.evidence.step_peaks
+        if self.posterior.log_likelihood > LOG_SMALLEST and scale.max() <= 0:
+            return None
+        for begin in range(0, self.obs.steps, 4096):
+            lost = self.logs("alpha", slice(begin, begin + 4096)).max(axis=1) < LOG_SMALLEST
+            if lost.any():
+                return begin + int(lost.argmax())
+        return None
