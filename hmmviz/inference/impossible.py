@@ -18,7 +18,7 @@ def impossibility(model: HMM, evidence: Evidence) -> ImpossibleSequenceError:
     reachable = forward.table[0, steps] > -np.inf
     emitting = evidence.log_weight(steps) > -np.inf
     alive = (reachable & emitting).any(axis=1)
-    step = len(alive) - 1 if alive.all() else int(alive.argmin())
+    step = len(emitting) - 1 if alive.all() else int(alive.argmin())
     place, value = obs.place(steps.start + step), listed([obs.shown(steps.start + step)])
     candidates = reachable[step] & emitting[step] if alive.all() else reachable[step]
     states = listed([model.states[i] for i in np.flatnonzero(candidates)])

@@ -157,7 +157,8 @@ def _gamma_in_logs(alpha: Floats, log_weight: Floats, beta: Floats, gamma: Float
     log_total = _log_products(alpha, log_weight, beta, gamma)
     total = 0.0
     for i in range(len(gamma)):
-        gamma[i] = math.exp(gamma[i] - log_total) if gamma[i] > log_total + LOG_ZERO else 0.0
+        counts = gamma[i] > -math.inf and gamma[i] - log_total > LOG_ZERO
+        gamma[i] = math.exp(gamma[i] - log_total) if counts else 0.0
         total += gamma[i]
     if total > 0.0:  # huge logs are coarse, so the shares can miss 1 by more than rounding
         for i in range(len(gamma)):

@@ -54,7 +54,8 @@ class Training:
     @cached_property
     def collapsed(self) -> tuple[int, ...]:
         """The states whose variance ended at its floor."""
-        flags = self.model.emission.collapsed(self.em.data, self.em.obs.counts[None] * 1.0)
+        weights = self.em.obs.counts[None].astype(float)
+        flags = self.model.emission.collapsed(self.em.data, weights)
         return tuple(np.flatnonzero(flags).tolist())
 
     def to_frame(self) -> "pd.DataFrame":
@@ -131,8 +132,9 @@ def train_together(
                 if settled:
                     last = kept[member][iteration].model()
                     reason = "identical_states" if identical_states(last) else "converged"
-                columns = frozen(np.array(curve).T)
-                results[member] = Training(History(em, kept[member]), *columns, reason, em)
+                scores, objectives = frozen(np.array(curve).T)
+                history = History(em, kept[member])
+                results[member] = Training(history, scores, objectives, reason, em)
             else:
                 going.append(place)
         if not going:
@@ -150,7 +152,8 @@ def identical_states(model: HMM) -> tuple[int, int] | None:
     for i in range(model.n_states):
         for j in i + 1 + np.flatnonzero((np.abs(table[i + 1 :] - table[i]) <= scale).all(axis=1)):
             # Moves within the pair do not matter: it is the pair as a whole that must act as one.
-            others = np.delete(model.outgoing[[i, j]], [i, j], axis=1)
+            pair = [i, int(j)]
+            others = np.delete(model.outgoing[pair], pair, axis=1)
             if np.allclose(others[0], others[1], rtol=0, atol=1e-9):
                 return i, int(j)
     return None

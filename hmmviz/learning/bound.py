@@ -74,4 +74,5 @@ class Expectation:
 
 def _weighted(counts: Floats, logs: Floats) -> Floats:
     """Σ count × log for each candidate, where 0 × log 0 is 0."""
-    return logs[:, counts > 0] @ counts[counts > 0]
+    counted = counts > 1e-300  # the M-step can round a smaller count's probability to 0
+    return logs[:, counted] @ counts[counted]

@@ -32,7 +32,7 @@ def locked_cells(model: HMM, fixed: Fixed) -> dict[str, Bools]:
                 f"Cannot fix {entry!r}. Give “start”, “transition”, “emission”, "
                 "or one of their cells, such as ('transition', 0, 1)."
             )
-        mask[tuple(map(int, index))] = True
+        mask[tuple(np.array(index, dtype=int))] = True
     if model.mixture:
         masks["start"] |= masks["transition"].any(axis=0)
     return masks

@@ -106,7 +106,8 @@ class HMM:
 
     def replace(self, **changes: Any) -> "HMM":
         """A copy with other constructor arguments. A mixture's A follows its π."""
-        tied = {"transition": None} if changes.get("mixture", self.mixture) else {}
+        mixture = changes.get("mixture", self.mixture)
+        tied: dict[str, Any] = {"transition": None} if mixture else {}
         return HMM(**(vars(self) | tied | changes))
 
     def reordered(self, order: Sequence[int] | Ints) -> "HMM":

@@ -1,12 +1,13 @@
 """Whatever the public API accepts as `obs`, as Observations."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sized
 from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from hmmviz.errors import HMMError
+from hmmviz.limits import check_limit
 from hmmviz.model.observations import Observations
 from hmmviz.model.text import parse_symbols
 
@@ -23,9 +24,10 @@ def as_observations(
     if hasattr(obs, "to_numpy"):
         return _from_pandas(obs)
     if hasattr(obs, "__array__") and np.ndim(obs):  # type: ignore[arg-type]
-        return Observations.of(np.asarray(obs))
+        return Observations.of(np.asarray(_unmasked(obs)))
     if not isinstance(obs, Iterable) or isinstance(obs, np.ndarray | dict | set | bytes):
         raise HMMError(f"Observations must be text, an array or a list, not {type(obs).__name__}.")
+    check_limit("steps", len(obs) if isinstance(obs, Sized) else 0)
     items = list(obs)
     if items and all(map(_is_sequence, items)):
         return _from_sequences(items)
@@ -34,6 +36,13 @@ def as_observations(
 
 def _is_sequence(item: object) -> bool:
     return isinstance(item, list | tuple | range) or getattr(item, "ndim", 0) > 0
+
+
+def _unmasked(array: Any) -> Any:
+    """Masked steps are missing ones."""
+    if not isinstance(array, np.ma.MaskedArray):
+        return array
+    return np.where(array.mask, np.nan if array.dtype.kind in "iuf" else np.array(None), array)
 
 
 def _plain_values(table: Any) -> Any:
@@ -53,7 +62,8 @@ def _from_pandas(table: Any) -> Observations:
 
 def _from_sequences(items: list[Any]) -> Observations:
     lengths = [len(item) for item in items]
-    items = [_plain_values(item) if hasattr(item, "to_numpy") else item for item in items]
+    check_limit("steps", sum(lengths))
+    items = [_plain_values(x) if hasattr(x, "to_numpy") else _unmasked(x) for x in items]
     if any(isinstance(item, np.ndarray) or (item and _is_sequence(item[0])) for item in items):
         try:
             arrays = [np.asarray(x, dtype=None if hasattr(x, "dtype") else object) for x in items]

@@ -101,7 +101,7 @@ class Observations:
         """Each value as numbers, K×D."""
         numbers = self.values if self.is_numeric else self._parsed_numbers()
         if np.isinf(numbers).any():
-            self.refuse(np.isinf(numbers).any(axis=1), "is not a finite number.")
+            self.refuse(np.isinf(numbers).max(axis=1), "is not a finite number.")
         return numbers
 
     def _parsed_numbers(self) -> Floats:
@@ -215,7 +215,7 @@ def _encode_objects(steps: Any) -> tuple[Array, Ints]:
     if isinstance(steps, np.ndarray):
         if steps.ndim == 2 and steps.shape[1] > 1:
             try:
-                return _encode(np.where(steps == MISSING, None, steps).astype(float))
+                return _encode(np.where(steps == MISSING, np.array(None), steps).astype(float))
             except (TypeError, ValueError):
                 raise HMMError("Observations with several columns must be numbers.") from None
         steps = steps.ravel().tolist()
@@ -226,5 +226,10 @@ def _encode_objects(steps: Any) -> tuple[Array, Ints]:
     codes = np.fromiter(map(index.__getitem__, steps), dtype=Codes, count=len(steps))
     if all(value is None or isinstance(value, float) for value in index):
         return np.array(list(index), dtype=float)[:, None], codes
-    names = [None if value is None or value != value else label(value) for value in index]
+    names = [None if _is_missing(value) else label(value) for value in index]
     return np.array(names, dtype=object), codes
+
+
+def _is_missing(value: object) -> bool:
+    # NaN is unequal to itself, and pandas' NA answers any comparison with NA.
+    return value is None or str(value == value) != "True"

@@ -54,17 +54,21 @@ def with_cell(
     """The row with one cell set, still summing to 1.
 
     The difference goes to the non-zero cells not just typed, else to the zeros not just typed,
-    else to the cells `typed` earlier. So typing a whole row ends in exactly that row.
+    else to the cells `typed` earlier, oldest first. So
+    typing a whole row ends in exactly that row.
     """
     if not 0 <= value <= 1:
         raise HMMError(f"{value:g} is not a probability. Type a value from 0 to 1.")
     result = np.array(row)
     result[column] = value
+    if abs(result.sum() - 1) <= ROUNDING_ERROR:
+        return result
     movable = np.ones(len(row), dtype=bool)
     movable[[column, *locked]] = False
-    earlier = movable & np.isin(np.arange(len(row)), typed)
-    fresh = movable & ~earlier
-    for group in (fresh & (row > 0), fresh & (row == 0), earlier):
+    columns = np.arange(len(row))
+    fresh = movable & ~np.isin(columns, typed)
+    earlier = (movable & (columns == cell) for cell in typed)
+    for group in (fresh & (row > 0), fresh & (row == 0), *earlier):
         if not group.any():
             continue
         share = 1 - result[~group].sum()
@@ -87,7 +91,9 @@ def reestimated(rows: Floats, counts: Floats, free: Bools, pseudocount: float) -
     """
     counts = (counts + pseudocount) * free
     totals = counts.sum(axis=-1, keepdims=True)
-    share = np.maximum(1 - (rows * ~free).sum(axis=-1, keepdims=True), 0)
+    # Not 1 less the fixed cells: that would round a tiny share to 0.
+    has_fixed = (rows * ~free).any(axis=-1, keepdims=True)
+    share = np.where(has_fixed, (rows * free).sum(axis=-1, keepdims=True), 1.0)
     counted = totals > 0
     return np.where(free & counted, counts / np.where(counted, totals, 1) * share, rows)
 

@@ -70,7 +70,7 @@ class Gaussian(Numeric):
     def read(self, obs: Observations) -> Array:
         data = super().read(obs)
         if (huge := np.abs(data) > LARGEST).any():
-            obs.refuse(huge.any(axis=1), "is beyond 10¹⁰⁰. Rescale the data.")
+            obs.refuse(huge.max(axis=1), "is beyond 10¹⁰⁰. Rescale the data.")
         return data
 
     def log_likelihoods(self, data: Array) -> Floats:
@@ -158,7 +158,7 @@ class Gaussian(Numeric):
         require_numbers(obs)
         shape = (1,) if obs.width == 1 else (1, obs.width)
         result = cls(np.zeros(shape), np.full(shape, LARGEST))
-        data, weights = result.read(obs), obs.counts[None] * 1.0
+        data, weights = result.read(obs), obs.counts[None].astype(float)
         result = result.refitted(data, weights, result.learnable(), 0)
         if covariance == "full" and obs.width > 1:
             result = cls(result.means, result.matrices)
@@ -236,6 +236,8 @@ def _floored(spread: Floats, current: Floats, floors: Floats) -> Floats:
     unit = np.outer(np.sqrt(floors), np.sqrt(floors))
     sizes, axes = np.linalg.eigh(spread / unit)
     least = min(1.0, np.linalg.eigvalsh(current / unit)[0])
+    if max(sizes[0], least) < 1e-14 * sizes[-1]:
+        return current  # floats cannot hold so thin a matrix, and keeping this one cannot lower ℓ
     if sizes[0] < least:
         spread = (axes * np.maximum(sizes, least)) @ axes.T * unit
     return (spread + spread.T) / 2
@@ -266,7 +268,7 @@ def _imputed(
         if not seen.all():
             cross = covariance[np.ix_(seen, ~seen)]
             slopes = np.linalg.solve(covariance[np.ix_(seen, seen)], cross).T
-            gaps = np.ix_(~seen, np.arange(len(data))[steps])
+            gaps = np.ix_(np.flatnonzero(~seen), np.arange(len(data))[steps])
             values[gaps] += slopes @ (data[steps][:, seen] - mean[seen]).T
             hidden = np.ix_(~seen, ~seen)
             doubt[hidden] += shares[steps].sum() * (covariance[hidden] - slopes @ cross)
