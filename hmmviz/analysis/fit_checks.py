@@ -11,7 +11,7 @@ from hmmviz.analysis.repairs import smoothed
 from hmmviz.analysis.simulation_checks import check_against_simulations, in_column
 from hmmviz.arrays import Bools, Floats, Ints
 from hmmviz.errors import ImpossibleSequenceError
-from hmmviz.model import HMM, Categorical
+from hmmviz.model import HMM, Categorical, Gaussian
 from hmmviz.model.names import listed
 from hmmviz.notation import counted, decimals
 
@@ -34,8 +34,7 @@ def check_fit(measures: Measures) -> Iterator[Finding]:
         return
     if not measures.observed.any():
         return
-    weights = obs.counts[None].astype(float)
-    if states := indices(model.emission.collapsed(model.emission.read(obs), weights)):
+    if states := tuple(_collapsed(measures)):
         yield collapse(model, states, removal(model, states))
     if states := indices(is_unused(measures.occupancy, obs.steps) & reachable(model)):
         paths = measures.simulations.paths
@@ -46,6 +45,20 @@ def check_fit(measures: Measures) -> Iterator[Finding]:
         yield from check_against_simulations(measures)
         yield from _residuals(measures)
         yield from _memory(measures)
+
+
+def _collapsed(measures: Measures) -> Iterator[int]:
+    """A wild outlier makes every variance look tiny, so a state's own values must bear it out."""
+    emission, obs = measures.model.emission, measures.data
+    if not isinstance(emission, Gaussian):
+        return
+    for state in indices(emission.collapsed(obs.numbers, obs.counts[None].astype(float))):
+        away = obs.numbers[obs.codes] - emission.moments[0][state]
+        weights = measures.posterior.gamma[:, state] * ~np.isnan(away).any(axis=1)
+        away = np.nan_to_num(away) * np.sqrt(weights)[:, None]
+        scores = np.linalg.solve(np.linalg.cholesky(emission.matrices[state]), away.T)
+        if np.linalg.svd(scores, compute_uv=False)[-1] <= 0.01 * np.sqrt(weights.sum()):
+            yield state
 
 
 def collapse(model: HMM, states: tuple[int, ...], fix: Fix | None) -> Finding:

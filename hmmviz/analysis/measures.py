@@ -107,7 +107,7 @@ class Measures:
     def memory_gain(self) -> float:
         """The log-likelihood gained over drawing each step's state afresh from `occupancy`."""
         model, data = self.model, self.data
-        ending = 0.0 if model.end is None else len(data) / data.steps
+        ending = 0.0 if model.end is None else min(float(self.occupancy @ model.end), 1.0)
         forgetful = model.replace(
             start=self.occupancy,
             transition=np.tile(self.occupancy * (1 - ending), (model.n_states, 1)),

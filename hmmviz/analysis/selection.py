@@ -127,8 +127,10 @@ def _recommend(table: "pd.DataFrame", fits: dict[int, Fit]) -> tuple[int, str]:
         reason += ", leaving out fits whose variance collapsed"
     elif best == max(fits):
         reason += ", the most tried, so try more"
-    if others := [f"{name} prefers {n}" for name, n in votes.items() if n != best]:
-        return best, f"{reason}. But {' and '.join(others)}, so compare those fits too."
+    if others := {name: n for name, n in votes.items() if n != best}:
+        choices = " and ".join(map(str, dict.fromkeys(others.values())))
+        dissent = f"{' and '.join(others)} prefer{'s' * (len(others) == 1)} {choices}"
+        return best, f"{reason}. But {dissent}, so compare the fits."
     return best, f"{reason}. {' and '.join(votes)} agree{'s' * (len(votes) == 1)}."
 
 
