@@ -1,0 +1,42 @@
+import math
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from hmmviz.kernels import dispatch, threads
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+# Compiling for each number of states takes seconds, so only the tests of that ask for it.
+dispatch.LARGEST_FIXED_SIZE = 0
+
+
+@pytest.fixture
+def run_kernels(monkeypatch):
+    """Make the kernels run as "python", "compiled", "specialised" for N, or on "threads"."""
+
+    def choose(way):
+        dispatch.settle()
+        monkeypatch.undo()
+        monkeypatch.setattr(dispatch, "PYTHON_WORK", math.inf if way == "python" else -1)
+        monkeypatch.setattr(dispatch, "PYTHON_SECONDS", math.inf)
+        monkeypatch.setattr(dispatch, "LARGEST_FIXED_SIZE", 64 if way == "specialised" else 0)
+        monkeypatch.setattr(threads, "WORTH_A_THREAD", 0 if way == "threads" else math.inf)
+        if way in ("python", "specialised"):
+            for kernel in dispatch.KERNELS:
+                monkeypatch.setattr(kernel, "compiled", {})
+
+    return choose
+
+
+@pytest.fixture(params=["python", "compiled", "threads"])
+def every_way(request, run_kernels):
+    run_kernels(request.param)

@@ -1,0 +1,67 @@
+"""Inputs on which scaled recursions fail, against arithmetic that cannot underflow."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+import hmmviz as hv
+from hmmviz.learning.bound import Expectation
+from tests.support import FAMILIES, high_precision, random_case, seeds
+
+RARE = (0.0, 1e-300, 1e-205, 1e-170, 1e-125, 1e-65, 1e-28)
+
+
+def assert_exact(model, steps, rtol=1e-8):
+    exact, posterior = high_precision(model, steps), hv.forward_backward(model, steps)
+    assert hv.log_likelihood(model, steps) == pytest.approx(exact.log_likelihood, rel=1e-11)
+    assert_allclose(posterior.log_alpha, exact.log_alpha, rtol=1e-11, atol=1e-9)
+    assert_allclose(posterior.log_beta, exact.log_beta, rtol=1e-11, atol=1e-9)
+    counts = Expectation(model, model.observe(steps)).counts
+    occupancy = np.zeros_like(counts.occupancy[0])
+    np.add.at(occupancy, posterior.observations.codes, exact.gamma)
+    for found, expected in [
+        (posterior.gamma, exact.gamma),
+        (np.exp(posterior.log_xi_at(np.arange(len(steps) - 1))), exact.xi),
+        (counts.start[0], exact.gamma[0]),
+        (counts.outgoing[0, :, : model.n_states], exact.xi.sum(axis=0)),
+        (counts.occupancy[0], occupancy),
+    ]:
+        assert_allclose(found, expected, rtol=rtol, atol=1e-300)
+
+
+@given(seeds, st.sampled_from(("categorical", *FAMILIES)))
+def test_nearly_deterministic_models(every_way, seed, family):
+    model, (steps,) = random_case(seed, family, [14], RARE)
+    assert_exact(model, steps)
+
+
+@given(seeds, st.sampled_from(FAMILIES[1:]), st.sampled_from([5, 30, 300]))
+def test_far_outliers(every_way, seed, family, factor):
+    model, (steps,) = random_case(seed, family, [10], RARE)
+    steps[[0, 3, 4, 9]] *= factor
+    assert_exact(model, steps, rtol=1e-6)
+
+
+def test_a_state_that_fades_and_revives(every_way):
+    emission = hv.Categorical([[0.9, 0.1], [0.1, 0.9]])
+    model = hv.HMM([1, 0], [[0.99, 0.01], [0, 1]], emission)
+    assert_exact(model, np.repeat([0.0, 1, 0], [50, 400, 900])[:, None])
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_long_sparse_sequences(family):
+    model, (steps,) = random_case(3, family, [600], RARE, "plain")
+    assert_exact(model, steps)
+
+
+def test_an_outlier_beyond_all_states_leaves_the_other_steps_alone():
+    model = hv.HMM([0.5, 0.5], [[0.9, 0.1], [0.1, 0.9]], hv.Gaussian([0, 1], [1, 1]))
+    near, far = (hv.forward_backward(model, [0.1, x, 0.3, -1]).gamma for x in (1e3, 1e12))
+    assert_allclose(far, near, rtol=1e-12)
+
+
+def test_an_outlier_that_only_a_ruled_out_state_could_explain(every_way):
+    model = hv.HMM([1, 0], [[0.5, 0.5], [0, 1]], hv.Gaussian([0, 1e12], [1, 1]))
+    assert hv.forward_backward(model, [1e12, 0]).gamma[0].tolist() == [1, 0]

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import hmmviz as hv
+from hmmviz.kernels import dispatch
+from hmmviz.kernels.peaks import subtract_peaks
+from hmmviz.kernels.threads import run_all
+from tests.support import FAMILIES, random_model, random_steps
+
+
+def answers():
+    for seed, family in enumerate(FAMILIES * 2):
+        rng = np.random.default_rng(seed)
+        model = random_model(rng, family, 3, (1e-300, 1e-100), end=seed >= 5)
+        sequences = [random_steps(rng, model, length) for length in (31, 1, 8)]
+        posterior, best = hv.forward_backward(model, sequences[0]), hv.viterbi(model, sequences[0])
+        yield from (posterior.gamma, posterior.log_beta, best.path, best.log_delta, best.ties)
+        yield hv.baum_welch(model, sequences, max_iter=1).model.outgoing
+        yield hv.sample(model, 20, seed).path
+
+
+@pytest.mark.parametrize("way", ["compiled", "specialised", "threads"])
+def test_every_way_of_running_agrees_with_python(run_kernels, way):
+    run_kernels("python")
+    expected = list(answers())
+    assert not subtract_peaks.compiled
+    run_kernels(way)
+    for found, value in zip(answers(), expected, strict=True):
+        assert_allclose(found, value, rtol=1e-11, atol=1e-300)
+    assert (3 if way == "specialised" else dispatch.ANY_SIZE) in subtract_peaks.compiled
+
+
+def test_nested_tasks_finish_in_order():
+    def inner(k):
+        return lambda: run_all([lambda: k, lambda: -k])
+
+    assert run_all([inner(k) for k in range(9)]) == [[k, -k] for k in range(9)]

@@ -1,0 +1,111 @@
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import hmmviz as hv
+from hmmviz.model import as_observations
+from hmmviz.model.text import parse_numbers, parse_symbols, to_text
+from tests.support import coin_model
+
+
+def spelled(obs):
+    return "/".join("|".join(map(one.shown, range(one.steps))) for one in split(obs))
+
+
+def split(obs):
+    return map(obs.sequence, range(len(obs)))
+
+
+@pytest.mark.parametrize(
+    ("text", "symbols", "expected"),
+    [
+        ("walk shop,  Walk", ["walk", "shop"], "walk|shop|walk"),
+        ("walkshop", ["walk", "shop"], "walk|shop"),
+        ("HTh?\r\n\nT", "HT", "H|T|H|?/T"),
+        ("HT TH", "HT", "H|T|T|H"),
+        ("红白红", "红白", "红|白|红"),
+        ("红、白，红", "红白", "红|白|红"),
+        ("a b", "ab ", "a| |b"),
+        ("aA", "aA", "a|A"),
+        ("ice cream tea", ["ice cream", "tea"], "ice cream|tea"),
+        ("1 12 1.0", ["1", "2", "12"], "1|12|1"),
+        ("abca", None, "a|b|c|a"),
+        ("up down\nup", None, "up|down/up"),
+    ],
+)
+def test_typed_symbols(text, symbols, expected):
+    obs = parse_symbols(text, symbols and list(symbols))
+    assert spelled(obs) == expected
+    if symbols:
+        assert spelled(parse_symbols(to_text(obs, list(symbols)), list(symbols))) == expected
+
+
+def test_typed_numbers():
+    assert spelled(parse_numbers("1.5, −2 ? 1e3\n4")) == "1.5|-2|?|1000/4"
+    assert spelled(parse_numbers("(1, 2) (3, ?)", 2)) == "1, 2|3, ?"
+    for text in ("1,5 2,5", "one", "inf", ""):
+        with pytest.raises(hv.HMMError):
+            parse_numbers(text)
+
+
+def test_a_declared_question_mark_is_a_symbol():
+    model = coin_model(emission=hv.Categorical([[0.9, 0.1], [0.2, 0.8]], "a?"))
+    assert np.exp(hv.log_likelihood(model, "a?a")) == pytest.approx(0.10893)
+
+
+@pytest.mark.parametrize(
+    "obs",
+    [
+        "0 ? 0",
+        [0, None, 0],
+        (0.0, np.nan, "0"),
+        ["0", "?", "0.0"],
+        [0, pd.NA, 0],
+        [[0, None, 0]],
+        [np.array([0, np.nan, 0])],
+        np.array([[0], [np.nan], [0]]),
+        np.array([0, np.nan, 0], dtype=np.float32),
+        np.array(["0", "?", "0"]),
+        np.ma.masked_equal([0, 1, 0], 1),
+        pd.Series([0, None, 0], dtype="Int64"),
+        pd.Series(["0", None, "0"], dtype="string"),
+        pd.Series([0, None, 0], dtype="category"),
+        pd.DataFrame({"x": [0, None, 0]}, index=[1990, 1991, 1992]),
+    ],
+    ids=lambda obs: type(obs).__name__,
+)
+@pytest.mark.parametrize("emission", [coin_model().emission, hv.Poisson([1, 2])], ids=["B", "λ"])
+def test_every_form_of_a_sequence_with_a_gap(obs, emission):
+    model = coin_model(emission=emission)
+    expected = hv.log_likelihood(model, np.array([0, np.nan, 0]))
+    assert hv.log_likelihood(model, obs) == pytest.approx(expected)
+
+
+def test_lists_of_lists_are_several_sequences_and_arrays_are_one():
+    assert as_observations([[0, 1], [1, 1]]).lengths.tolist() == [2, 2]
+    assert as_observations(np.array([[0, 1], [1, 1]])).width == 2
+    assert as_observations([np.zeros((3, 2)), np.ones((1, 2))]).lengths.tolist() == [3, 1]
+    assert as_observations([[[1, 2], [3, None]]]).width == 2
+    assert spelled(as_observations(["ab", "c d"])) == "ab|c d"
+
+
+@pytest.mark.parametrize(
+    "obs",
+    [None, 3, "", " ", [], [[]], [[0], []], [0, [1]], [0, (1,)], {0: 1}, np.zeros((2, 2, 2))],
+    ids=repr,
+)
+def test_what_is_not_a_sequence_is_refused(obs):
+    with pytest.raises(hv.HMMError):
+        hv.log_likelihood(coin_model(), obs)
+
+
+@settings(max_examples=200)
+@given(st.text("01 ,;?.-e\n(a²٣红\\]^", max_size=12))
+def test_any_text_works_or_is_refused(text):
+    for emission in (coin_model().emission, hv.Poisson([1, 2]), hv.Gaussian([0, 1], [1, 1])):
+        with suppress(hv.HMMError):
+            assert hv.log_likelihood(coin_model(emission=emission), text) < 1e-12
