@@ -1,0 +1,1 @@
+"""Models in our own JSON, and as other tools keep them."""

@@ -1,0 +1,1 @@
+"""Observations from text, tables, FASTA and token–tag files."""

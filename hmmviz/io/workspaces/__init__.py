@@ -1,0 +1,1 @@
+"""Workspaces as files and links, and on disk between visits."""
