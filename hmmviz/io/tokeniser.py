@@ -9,12 +9,12 @@ from hmmviz.io.files import plain_lines
 
 _PUNCTUATION = str.maketrans("−，；\u00a0\u3000\u202f", "-,;   ")
 _NOISE = re.compile(
-    r"^ *(?:[%#] .*|sep=.|(?:Name: .*)?dtype: \w+|[-|: ]*---[-|: ]*)$"  # comments, footers, rules
+    r"^ *+(?:[%#] .*|sep=.|(?:Name: .*)?dtype: \w+|(?=.*---)[-|: ]++)$"  # comments, footers, rules
     r"|\\(?:begin|end)\{\w+\}|\\hline",
     re.MULTILINE,
 )
 _ASSIGNMENT = re.compile(r"\A(\s*)[^\W\d][\w.]* *(?:=|<-)(?=[\s\[(\w.])")
-_OPENING = re.compile(r"\s*[\w.]*[\[(][\s\[(]*[-+.\d\]]")
+_OPENING = re.compile(r"\s*(?:[\w.]*[\[(]\s*)+[-+.\d\]]")
 _R_INDEX = re.compile(r"^ *\[(?:,\d+|\d+,)\] ", re.MULTILINE)
 _R_VECTOR = re.compile(r"^ *\[\d+\] +(?=[^\s\]])", re.MULTILINE)
 _TOKEN = re.compile(

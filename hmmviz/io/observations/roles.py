@@ -32,8 +32,9 @@ def choose_roles(table: Table, wishes: Wishes) -> Roles:
         values = _values(table, roles)
     check_limit("columns of measurements", len(values))
     for role in wished.keys() - chosen.keys():
-        fitting = (name for name in free if roles[name] == role and name not in values)
-        chosen[role] = next(fitting, "")
+        fitting = [name for name in free if roles[name] == role and name not in values]
+        # A heading such as "year" beats a column that merely counts the rows.
+        chosen[role] = min(fitting, key=lambda name: role_of(name) is None, default="")
     return Roles(values, **chosen)
 
 
