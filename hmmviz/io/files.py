@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -53,9 +54,17 @@ def decoded(data: bytes, encoding: str | None, cure: str) -> str:
 
 
 def plain_lines(text: str) -> str:
-    """Without a byte-order mark, and with the line breaks of any system as newlines."""
+    """Without a byte-order mark or a code fence, and with any system's line breaks as newlines."""
     text = text.removeprefix("\ufeff").removesuffix("\x1a")
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if fence := re.match(r"```\w*(?=\n)", text):
+        return text[fence.end() :].rstrip().removesuffix("```")
+    return text
+
+
+def composed(text: str) -> str:
+    """With each accented letter as one character, so that names that look alike are alike."""
+    return unicodedata.normalize("NFC", text)
 
 
 @contextmanager

@@ -44,7 +44,7 @@ def parse_matrix(text: str) -> "pd.DataFrame":
 
 def read_matrix(text: str, first_line: int = 1) -> Matrix:
     check_limit("bytes in a file", len(text))
-    rows = _without_margins(_without_titles(tokenise(text, first_line)))
+    rows = _without_margins(_without_titles(_without_margins(tokenise(text, first_line))))
     if not rows:
         raise HMMError("There are no numbers here. Paste a matrix, one row a line.")
     header = rows.pop(0) if _has_header(rows) else None
@@ -72,7 +72,7 @@ def read_matrix(text: str, first_line: int = 1) -> Matrix:
 def _without_titles(rows: list[Row]) -> list[Row]:
     """Drop lines of words above the labels, such as a title or the "to" that R prints."""
     words = next((i for i, row in enumerate(rows) if not all(map(_is_word, row.cells))), 0)
-    if words and sum(map(bool, rows[words - 1].cells)) < len(rows[words].cells) - 1:
+    if words and sum(map(bool, rows[words - 1].cells)) == 1 < len(rows[words].cells) - 1:
         # What is just above the numbers is too short for labels: pandas' index name, or a title.
         return rows[max(words - 2, 0) : words - 1] + rows[words:]
     if words and _has_header(rows[words:]):

@@ -5,9 +5,9 @@ import re
 from typing import NamedTuple
 
 from hmmviz.errors import HMMError
-from hmmviz.io.files import plain_lines
+from hmmviz.io.files import composed, plain_lines
 
-_PUNCTUATION = str.maketrans("−，；\u00a0\u3000\u202f", "-,;   ")
+_PUNCTUATION = str.maketrans("−．，；\u00a0\u3000\u202f", "-.,;   ")
 _NOISE = re.compile(
     r"^ *+(?:[%#] .*|sep=.|(?:Name: .*)?dtype: \w+|(?=.*---)[-|: ]++)$"  # comments, footers, rules
     r"|\\(?:begin|end)\{\w+\}|\\hline",
@@ -29,24 +29,32 @@ class Row(NamedTuple):
 
 
 def tokenise(text: str, first_line: int = 1) -> list[Row]:
-    text = _ASSIGNMENT.sub(r"\1", _NOISE.sub("", plain_lines(text).translate(_PUNCTUATION)))
+    text = composed(plain_lines(text)).translate(_PUNCTUATION)
+    text = _ASSIGNMENT.sub(r"\1", _NOISE.sub("", text))
     text = re.sub(r"(?<=\d) ?/ ?(?=\d)", "/", text)
     if _R_VECTOR.match(text.lstrip("\n")):
         rows = _delimited(_R_VECTOR.sub("", text), " ")
         rows = [Row(0, [cell for row in rows for cell in row.cells])]
     elif _OPENING.match(text) and not _R_INDEX.search(text):
         rows = _bracketed(text)
-    elif re.search(r"\d[ ,]+[-.\d/]+ *;", text) and not re.search(r";[-\d]+,\d|\t", text):
-        rows = _bracketed(text)  # MATLAB's rows, without their brackets
+    elif _semicolons_end_rows(text):
+        rows = _bracketed(text)
     else:
         rows = _delimited(text, _delimiter(text))
     return [Row(line + first_line, cells) for line, cells in rows if any(cells)]
 
 
+def _semicolons_end_rows(text: str) -> bool:
+    """As in MATLAB without its brackets, and not as in CSV with decimal commas."""
+    if "\t" in text or ("." not in text and re.search(r"; *-?\d+,\d", text)):
+        return False
+    return bool(re.search(r"\d[ ,]+[-.\d/]+ *;", text)) and not re.search(r"^[^\d;]*;", text)
+
+
 def _delimiter(text: str) -> str:
-    if "\t" in text:
-        return "\t"
     bare = re.sub(r'"[^"\n]*"|\[,\d+\]|\[\d+,\]', "", text)
+    if "\t" in bare:
+        return "\t"
     lines = [line for line in bare.split("\n") if line.strip()]
     if re.search(r"\d,\d+ +-?\d|\d +-?\d+,\d", bare) and not re.search(r";|, ", bare):
         return " "  # the commas are decimal

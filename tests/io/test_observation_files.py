@@ -42,6 +42,8 @@ def workbook(**sheets):
         "year  rain\n1990   1.5\n1991    NA\n1992     3\n",
         "Rain, by year\n\nyear,rain\n1990,1.5\n\n1991,\n1992,3\n\n\n",
         "Rain by year,\n,\nyear,rain\n1990,1.5\n1991,\n,\n1992,3\n,\n",
+        "year,rain\nAD,mm\n1990,１．５\n1991,\n1992,3\n",
+        "```csv\nyear,rain,notes\n1990,1.5,wet\n1991,,\n1992,3,\n```\n",
         "# gauge 7\nyear, rain,\n1990, 1.5,\n1991, ,\n1992, 3,\n",
         '"","year","rain"\n"1",1990,1.5\n"2",1991,NA\n"3",1992,3\n',
         ",year,rain\n0,1990,1.5\n1,1991,\n2,1992,3.0\n",
@@ -156,6 +158,7 @@ def test_offered_encodings_exist():
         ("to be", {"symbols": list("tobe ")}, [list("to be")]),
         ("to be\n", {"by": "character"}, [list("to be")]),
         ("红 白\n", {"by": "character"}, [list("红 白")]),
+        ("e\u0301é", {}, [["é", "é"]]),
         ("to be\nor\n", {"by": "word"}, [["to", "be"], ["or"]]),
     ],
 )

@@ -45,6 +45,8 @@ def test_notations_without_labels(text):
     [
         "\tx\ty\nHot\t.75\t.25\nCold\t.5\t.5",
         '"";"x";"y"\n"Hot";0,75;0,25\n"Cold";0,5;0,5',
+        ",x,y,\nHot,.75,.25,\nCold,.5,.5,",
+        "; x; y\nHot; 0,75; 0,25\nCold; 0,5; 0,5",
         "Emissions\n\nstate,x,y\nHot,.75,.25\nCold,.5,.5",
         "      symbols\nstates    x    y\n  Hot  0.75 0.25\n  Cold 0.50 0.50",
         "         x     y\nHot   0.75  0.25\nCold  0.50  0.50",

@@ -48,7 +48,7 @@ def build_model(document: dict[str, Any], unpack: Callable[[Any], Any] = lambda 
     if strangers := sorted(document.keys() - _KEYS):
         raise HMMError(f"A model has no {listed(strangers)}. Its keys are {listed(sorted(_KEYS))}.")
     arguments = {name: unpack(value) for name, value in document["emission"].items()}
-    family = str(arguments.pop("family", "categorical"))
+    family = str(arguments.pop("family", "categorical")).strip().lower()
     if family not in FAMILIES:
         raise HMMError(f"The family is one of {listed(list(FAMILIES))}, not {listed([family])}.")
     mixture = document.get("mixture", False)
@@ -70,7 +70,7 @@ def build_model(document: dict[str, Any], unpack: Callable[[Any], Any] = lambda 
 def check_version(document: Any, kind: str, newest: int) -> None:
     if not isinstance(document, dict) or document.get("format") != kind:
         raise HMMError(f"This is not in the format “{kind}”.")
-    if document.get("version") not in range(1, newest + 1):
+    if str(document.get("version")) not in map(str, range(1, newest + 1)):
         raise HMMError(
             f"This is version {listed([str(document.get('version'))])} of “{kind}”, but this "
             f"hmmviz reads up to version {newest}. Upgrade hmmviz."

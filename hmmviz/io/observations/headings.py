@@ -8,6 +8,7 @@ _HEADINGS = {
     "sequence": "sequence seq sequenceid seqid sentence sentenceid subject subjectid trial session "
     "episode individual animal track series id 序列",
     "state": "state truestate hiddenstate hidden truth tag pos upos label regime 状态",
+    "remarks": "remark remarks note notes comment comments 备注",
     "values": "observation observations observed obs symbol emission value token word 观测",
 }
 _ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}

@@ -40,7 +40,9 @@ def find_layout(lines: list[str], wishes: Wishes, delimiter: str | None = None) 
     if top is None:
         skipped = next((i for i, row in enumerate(rows) if _is_data(row, width, numeric)), 0)
         return Layout(delimiter, width, skipped, None, [row for row in rows[skipped:] if any(row)])
-    header, body = rows[top], [row for row in rows[top + 1 :] if any(row)]
+    header = rows[top]
+    top += bool(numeric) and _are_units(*[*rows[top + 1 : top + 3], [], []][:2])
+    body = [row for row in rows[top + 1 :] if any(row)]
     if len(header) == width - 1 and all(len(row) == width and row[-1] for row in body):
         header = ["", *header]  # R leaves its row names without a heading
     return Layout(delimiter, max(width, len(header)), top + 1, header, body)
@@ -141,6 +143,15 @@ def _first_short(rows: Rows, indices: list[int]) -> int:
     """The first line that is no title: one that is not a phrase, nor has an empty line below."""
     below = [*rows[1:], []]
     return next((i for i in indices if " " not in rows[i][0] and any(below[i])), indices[-1])
+
+
+def _are_units(row: list[str], below: list[str]) -> bool:
+    """Whether the row under the headings gives their units, and is not a first step."""
+    if not any(row) or not below or any(map(looks_numeric, row)):
+        return False
+    bracketed = all(re.fullmatch(r"\(.*\)|\[.*\]|", cell) for cell in row)
+    untimed = len(row) > 1 and below[0][:1].isdigit() and not row[0][:1].isdigit()
+    return bracketed or (untimed and (row[0] == "-" or not all(map(is_gap, row))))
 
 
 def _is_counted_header(row: list[str], below: Rows) -> bool:

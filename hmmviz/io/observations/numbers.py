@@ -12,6 +12,7 @@ from hmmviz.errors import HMMError
 # Among numbers these are gaps. Among names only the first two are.
 GAPS = frozenset(["", "?", "？", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "–", "."])
 
+_PLAIN = str.maketrans("−－．", "--.")
 _GROUPING = "' \u00a0\u202f’"
 _SHAPE = re.compile(
     rf"[-+−(]?[$€£¥]? ?[-−]?[.,]?\d(?:[\d.,]|[{_GROUPING}]\d{{3}})*(?:[eE][-+]?\d+)?\s?[%€)-]?"
@@ -42,7 +43,7 @@ def to_numbers(cells: Sequence[str], delimiter: str) -> Floats:
     if "_" not in joined and delimiter != ";":  # float() would take 1_2 for 12
         with suppress(ValueError):
             return np.array([float(cell or "nan") for cell in cells])
-    joined = re.sub(rf"[{_GROUPING}](?<=\d.)(?=\d{{3}})", "", joined.replace("−", "-"))
+    joined = re.sub(rf"[{_GROUPING}](?<=\d.)(?=\d{{3}})", "", joined.translate(_PLAIN))
     cells = joined.split("\0")
     thousands = _thousands_mark(cells, delimiter) if "," in joined or "." in joined else ""
     if thousands:

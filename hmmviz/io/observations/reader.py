@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from hmmviz.errors import HMMError
-from hmmviz.io.files import ZIP, PathLike, decoded, read_bytes
+from hmmviz.io.files import ZIP, PathLike, composed, decoded, read_bytes
 from hmmviz.io.observations import fasta, plain, tagged
 from hmmviz.io.observations.headings import role_of
 from hmmviz.io.observations.layout import ONE_COLUMN, Layout, find_layout, first_lines
@@ -67,7 +67,7 @@ def load_observations(
     for start, refusal in _OTHER_FILES.items():
         if data.startswith(start):
             raise HMMError(refusal)
-    text = decoded(data, encoding, _ENCODING_CURE)
+    text = composed(decoded(data, encoding, _ENCODING_CURE))
     if not text or text.isspace():
         raise HMMError("There are no observations in this: it is empty.")
     return _from_text(text, PurePath(name).suffix.lower(), by, wishes)
@@ -76,7 +76,7 @@ def load_observations(
 def _from_workbook(data: bytes, sheet: str | int | None, wishes: Wishes) -> Reading:
     text, sheets = sheet_text(data, sheet)
     try:
-        table = read_table(text, find_layout(first_lines(text), wishes, "\t"))
+        table = read_table(composed(text), find_layout(first_lines(text), wishes, "\t"))
         return replace(from_table(table, wishes, "Excel"), sheets=sheets)
     except ColumnChoiceError as error:
         error.sheets = sheets

@@ -41,7 +41,7 @@ def choose_roles(table: Table, wishes: Wishes) -> Roles:
 def _values(table: Table, roles: dict[str, str | None]) -> tuple[str, ...]:
     named = [name for name, role in roles.items() if role == "values"]
     others = [name for name, role in roles.items() if role is None]
-    last_resort = [name for name, role in roles.items() if role != "time"]
+    last_resort = [name for name, role in roles.items() if role not in ("time", "remarks")]
     candidates = named or others or last_resort or list(roles)
     if len(candidates) != 1:
         raise ColumnChoiceError(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from sys import intern
 
 import numpy as np
 
@@ -44,16 +45,23 @@ def is_tagged(lines: Sequence[str]) -> bool:
 def read_tagged(text: str, wishes: Wishes) -> Reading:
     tokens: list[str] = []
     tags, sentences, lines = [], [], []
-    count, sentence = 0, ""
+    count, sentence, width = 0, "", 0
+    separator = "\t" if re.search(r"\S\t+\S", text[:10_000]) else None
     for number, line in enumerate(text.split("\n"), 1):
-        fields = _fields(line)
-        if not fields:
+        if not (line := line.strip()):
             sentence = ""
             continue
+        fields = line.split(separator)
+        if line[-1] == '"' and all(len(x) > 2 and x[0] == x[-1] == '"' for x in fields):
+            fields = [field[1:-1].replace('""', '"') for field in fields]  # as R saves them
         if (line[0] in "#-" and _REMARK.match(line)) or (not tokens and _is_header(fields)):
             continue
-        if len(fields) == 1:
-            raise HMMError(f"Line {number:,} needs a token and a tag, with a tab between them.")
+        width = width or max(len(fields), 2)
+        if len(fields) != width:
+            raise HMMError(
+                f"Line {number:,} has {len(fields)} field(s), not {width}. "
+                "Each line needs a token and its tag, with a tab between them."
+            )
         if len(fields) == _CONLLU_WIDTH:
             if not fields[0].isdecimal():  # a span of words, each of which has its own line
                 continue
@@ -61,8 +69,8 @@ def read_tagged(text: str, wishes: Wishes) -> Reading:
         if not sentence:
             count += 1
             sentence = str(count)
-        tokens.append(fields[0])
-        tags.append(fields[-1])
+        tokens.append(intern(fields[0]))  # a corpus repeats few words very often
+        tags.append(intern(fields[-1]))
         sentences.append(sentence)
         lines.append(number)
     columns = tuple(np.array(column, dtype=object) for column in (tokens, tags, sentences))
