@@ -55,7 +55,7 @@ class Counting:
         data = self.em.data[self.obs.codes]
         if isinstance(self.model.emission, Categorical):
             return data == column, data >= 0
-        present = ~np.isnan(data[:, self._columns(column)]).any(axis=1)
+        present = np.isnan(data[:, self._columns(column)]).sum(axis=1) == 0
         return present, present
 
     def explain(self, cell: Cell) -> Arithmetic:
@@ -117,7 +117,8 @@ class Counting:
         weights = self._gamma[:, state]
         weight, weighted = weights[steps].sum(), weights[steps] @ values[steps]
         new = self.after.emission.table[state, column]
-        if weight < 1e-290 or not np.isclose(weighted / weight, new, rtol=1e-6, atol=0):
+        noise = 1e-12 * (weights[steps] @ np.abs(values[steps]))  # terms may cancel to nearly 0
+        if weight < 1e-290 or not np.isclose(weighted, new * weight, rtol=1e-9, atol=noise):
             reason = (
                 "the state is unused or locked, its variance is at the floor, or gaps are filled"
             )
@@ -128,7 +129,7 @@ class Counting:
             product(self._visit(t, state), plain_term(letter, self._label(t), "", values[t]))
             for t in shown
         ]
-        tops += self._others(rest, weights[rest] @ values[rest])
+        tops += self._others(rest, float(weights[rest] @ values[rest]))
         return Arithmetic(result, ratio(total(tops), total(self._visits(state, steps))), meaning)
 
     def row_counts(self, matrix: str, row: int) -> Floats:

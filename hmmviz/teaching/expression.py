@@ -11,7 +11,7 @@ class Source(NamedTuple):
     """Where a number is found: ("alpha", (t, i)), ("xi", (t, i, j)), ("transition", (i, j))…"""
 
     table: str
-    index: tuple[int, ...] = ()
+    index: tuple[int, ...] = ()  # type: ignore[assignment]  # it hides tuple.index
 
 
 class Term(NamedTuple):
