@@ -58,7 +58,9 @@ class Student:
         a = self.model.transition[j][i] if self.bug == "transposed" else self.model.transition[i][j]
         if self.bug == "no_emission":
             return a
-        return a * self.b(i if self.bug == "emission_state" else j, t - (self.bug == "emission_step"))
+        return a * self.b(
+            i if self.bug == "emission_state" else j, t - (self.bug == "emission_step")
+        )
 
     def _forward(self, join: Callable[[Iterable[float]], float]) -> list[list[float]]:
         first = [1 if self.bug == "no_first_emission" else self.b(i, 0) for i in self.states]
@@ -121,7 +123,8 @@ class Student:
     def emission(self) -> Any:
         shares, steps = self.gamma() / self.gamma().sum(axis=0), np.array(self.steps)
         if isinstance(self.model.emission, Categorical):
-            return self._write(np.transpose([shares[steps == k].sum(axis=0) for k in range(3)]))
+            symbols = range(len(self.model.emission.symbols))
+            return self._write(np.transpose([shares[steps == k].sum(axis=0) for k in symbols]))
         columns = [steps @ shares]
         if isinstance(self.model.emission, Gaussian):
             columns.append(((steps[:, None] - columns[0]) ** 2 * shares).sum(axis=0))
@@ -142,7 +145,11 @@ def homework(rng: np.random.Generator, symbols_only: bool = False) -> tuple[HMM,
         (Poisson(rng.uniform(0.5, 3, n).round(1)), rng.integers(0, 4, length)),
         (Gaussian(rng.normal(0, 0.7, n).round(1), [1] * n), rng.normal(0, 0.7, length).round(1)),
     ][family]
-    return HMM(rows(1, n)[0], rows(n, n), emission), steps.tolist()
+    model = HMM(rows(1, n)[0], rows(n, n), emission)
+    # Nobody could go on from a P(O) that rounds to 0.
+    if not any(Student(model, steps.tolist(), "", lambda x: round(x, 4)).alpha()[-1]):
+        return homework(rng, symbols_only)
+    return model, steps.tolist()
 
 
 def handed_in(rng: np.random.Generator, table: str, values: Any, is_program: bool) -> Any:
@@ -167,6 +174,7 @@ def false_alarms(rounding: str, cases: int, seed: int = 0) -> tuple[int, int]:
     return wrong, cases * len(TABLES)
 
 
+@np.errstate(divide="ignore", invalid="ignore")  # a bug can make P(O) round to 0
 def diagnoses(table: str, cases: int, seed: int = 0) -> dict[str, int]:
     """What becomes of tables that a bug changes by more than 1% of their largest value."""
     rng = np.random.default_rng(seed)
@@ -192,13 +200,16 @@ def diagnoses(table: str, cases: int, seed: int = 0) -> dict[str, int]:
 def main() -> None:
     print("| Wrong work | Tables | Cause named alone | Among several | Not named | Marked right |")
     print("| --- |" + " ---: |" * 5)
-    results = {title: list(diagnoses(table, 12).values()) for table, title in TABLES.items()}
+    results = {
+        title: list(diagnoses(table, 12, seed).values())
+        for seed, (table, title) in enumerate(TABLES.items(), 100)
+    }
     results["All"] = np.sum(list(results.values()), axis=0).tolist()
     for title, counts in results.items():
         shares = " | ".join(f"{count / sum(counts):.1%}" for count in counts)
         print(f"| {title} | {sum(counts)} | {shares} |")
     print("\n| Right work, to | Tables | Marked wrong |\n| --- | ---: | ---: |")
-    for seed, rounding in enumerate(ROUNDINGS):
+    for seed, rounding in enumerate(ROUNDINGS, 200):
         wrong, cases = false_alarms(rounding, 40, seed)
         print(f"| {rounding} | {cases} | {wrong / cases:.1%} |")
 

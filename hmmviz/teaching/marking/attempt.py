@@ -64,7 +64,7 @@ class Attempt:
         if self.problem.table not in RECURSIONS:
             return statuses(self.filled, honest, honest)
         order = slice(None, None, -1 if self.problem.is_backward else 1)
-        slipped = (self.filled & ~honest).any(axis=1)[order]
+        slipped = (self.filled & ~honest).sum(axis=1)[order]
         after_a_slip = (slipped.cumsum() > slipped)[order, None]
         exact = self._within(target, target.logs, target.logs, lenient) & ~self._lost(target)
         # The student may have gone on from more digits than were written down.
@@ -120,8 +120,7 @@ class Attempt:
         """In last places, as a share of the value, and as a probability."""
         precision = self.precision
         if self.problem.table not in RECURSIONS:
-            likelihood = float(np.exp(self.worker.log_likelihoods().min()))
-            return 1.5, precision.relative, precision.absolute(likelihood)
+            return 1.5, precision.relative, precision.absolute(self.worker.least_likelihood)
         if self.notation is not PLAIN:
             return 2.0, 0.0, 0.0
         if precision.digits < 3 and precision.places < 3:

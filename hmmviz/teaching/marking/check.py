@@ -96,10 +96,16 @@ def _fault(problem: Problem, verdict: Verdict, cell: tuple[int, int]) -> str:
         f"and it should be {expected}.",
         _explanation(verdict.causes),
     ]
+    if verdict.is_too_coarse:
+        sentences.append(
+            "P(O) is small here, so α and β to this many decimal places could also be to blame: "
+            "keep four significant digits."
+        )
     if carried := int((verdict.status == "carried").sum()):
         sentences.append(f"An earlier error is only carried forward in {counted(carried, 'cell')}.")
     if others := int((verdict.status == "new").sum()) - 1:
-        sentences.append(f"There is a new error in {counted(others, 'other cell')}.")
+        again = "The same happens" if verdict.causes else "There is a new error"
+        sentences.append(f"{again} in {counted(others, 'other cell')}.")
     return " ".join(sentences)
 
 

@@ -1,5 +1,6 @@
 """From what a student hands in to the ways it could lie on the table's own grid."""
 
+import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -8,11 +9,14 @@ import numpy as np
 
 from hmmviz.arrays import Array, Floats
 from hmmviz.errors import HMMError
+from hmmviz.io import parse_matrix
 from hmmviz.model.hmm import MATRICES
 from hmmviz.model.names import MISSING, Alphabet, label, listed
 from hmmviz.teaching.marking.problem import TABLES, Problem
 
+EMPTY = "Your table is empty. Fill in at least one cell."
 Labels = Sequence[str] | None
+_BLANK, _INFINITY = 1.25e307, 1.75e307
 _ROWS = {"start": "", "transition": "a row for each “from” state", "emission": "a row a state"}
 _COLUMNS = {"transition": "a column for each “from” state", "emission": "a column a state"}
 
@@ -20,17 +24,23 @@ _COLUMNS = {"transition": "a column for each “from” state", "emission": "a c
 class Layout(NamedTuple):
     phrase: str
     grid: Floats  # in the problem's shape, NaN where blank
+    is_reversed: bool = False
 
 
 def layouts(problem: Problem, values: Any) -> list[Layout]:
     """The likeliest comes first."""
     cells, rows, columns = _unpacked(values)
+    if not cells.size:
+        raise HMMError(EMPTY)
     table, n = problem.table, problem.model.n_states
     upright = _ROWS.get(table, "a row a step")
     turned = "" if table == "start" else _COLUMNS.get(table, "a column a step")
     options: list[tuple[str, Floats, Labels, Labels]] = []
     if cells.ndim == 2:
         options = [(upright, cells, rows, columns), (turned, cells.T, columns, rows)]
+        is_numbered = any((cells[:, 0] == np.arange(len(cells)) + k).all() for k in (0, 1))
+        if is_numbered and table not in MATRICES and cells.shape[1] == problem.shape[1] + 1:
+            options.insert(0, (upright, cells[:, 1:], None, columns and columns[1:]))
     if table == "xi":
         blocks = [cells, np.moveaxis(cells, -1, 0)] if cells.ndim == 3 else []
         if cells.ndim == 2 and cells.shape[1] == n and len(cells) % n == 0:
@@ -76,7 +86,7 @@ def _placed(
         grid = np.full((height, width), np.nan)
         grid[np.ix_(order, across or range(cells.shape[1]))] = cells
         is_whole = cells.shape[1] == width or (problem.table in MATRICES and len(cells) == height)
-        yield (named, is_whole), Layout(words, grid)
+        yield (named, is_whole), Layout(words, grid, down is None and order[0] > order[-1])
 
 
 def _places(given: Labels, known: Sequence[str]) -> list[int] | None:
@@ -89,9 +99,7 @@ def _places(given: Labels, known: Sequence[str]) -> list[int] | None:
 
 def _unpacked(values: Any) -> tuple[Floats, Labels, Labels]:
     if isinstance(values, str):
-        from hmmviz.io import parse_matrix
-
-        values = parse_matrix(values)
+        values = _parsed(values)
     if hasattr(values, "to_frame") and hasattr(values, "index"):
         values = values.to_frame().T
     rows = columns = None
@@ -103,6 +111,19 @@ def _unpacked(values: Any) -> tuple[Floats, Labels, Labels]:
     cells = np.atleast_2d(as_cells(values))
     numbers = np.array([_number(cell) for cell in cells.ravel().tolist()], dtype=float)
     return numbers.reshape(cells.shape), rows, columns
+
+
+def _parsed(text: str) -> Any:
+    """A model's matrix has no blanks or infinities, so they pass the parser in disguise."""
+    try:
+        return parse_matrix(text)
+    except HMMError:
+        text = re.sub(r"(?i)(?<!\w)(inf(inity)?|∞)(?!\w)", str(_INFINITY), text)
+        text = re.sub(r"(?<![^\s,;\[])(nan|NaN|NA|None|\?)(?![^\s,;\]])", str(_BLANK), text)
+        head, newline, body = text.partition("\n")
+        body = re.sub(r"(?m)(?<=\t)(?=\t|\r?$)|(?<=,)(?=,)", str(_BLANK), body)
+        frame = parse_matrix(head + newline + body)
+        return frame.replace({_BLANK: np.nan, _INFINITY: np.inf, -_INFINITY: -np.inf})
 
 
 def as_cells(values: Any) -> Array:

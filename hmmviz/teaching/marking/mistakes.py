@@ -188,7 +188,7 @@ MISTAKES = {
         ("start",),
         _finished("all_steps"),
     ),
-    # In tables of numbers it is known by its zeros, whose onset depends on the student's program.
+    # It is known by its zeros, not by a recipe: just where they begin depends on the program.
     "underflow": Mistake(
         "the numbers underflow",
         "They get too small for floating point. Rescale each step, or work in logarithms.",

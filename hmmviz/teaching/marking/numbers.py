@@ -9,10 +9,10 @@ import numpy as np
 from hmmviz.arrays import Array
 from hmmviz.errors import HMMError
 from hmmviz.teaching.marking.attempt import Attempt, Target
-from hmmviz.teaching.marking.layouts import Layout, layouts
+from hmmviz.teaching.marking.layouts import EMPTY, Layout, layouts
 from hmmviz.teaching.marking.mistakes import suspects
 from hmmviz.teaching.marking.problem import RECURSIONS
-from hmmviz.teaching.marking.readings import PLAIN, SUMMED, notations, scales
+from hmmviz.teaching.marking.readings import PLAIN, RAW, SUMMED, notations, scales
 from hmmviz.teaching.marking.recipes import RIGHT, Recipe, Worker
 from hmmviz.teaching.marking.rounding import Precision
 from hmmviz.teaching.marking.verdict import Verdict, statuses
@@ -45,20 +45,33 @@ class _Search:
         self.right = list(self._matches(RIGHT))
 
     def verdict(self) -> Verdict:
-        if match := _first_fit(self.right, lenient=False):
-            return self._marked(match, lenient=False)
-        roughly_right = _first_fit(self.right, lenient=True)
+        right = _first_fit(self.right, lenient=False)
+        if right and self._oddness(right) < 2:
+            return self._marked(right, lenient=False)
+        roughly_right = right or _first_fit(self.right, lenient=True)
         # A wrong recipe that gives every digit beats rounding, unless there are few to give.
         if roughly_right and roughly_right.attempt.filled.sum() <= 4:
             return self._marked(roughly_right)
-        exact, rough = self._causes()
-        if exact:
-            return self._marked(next(iter(exact.values())), tuple(exact), not roughly_right)
+        exact, rough = map(self._plainest, self._causes())
+        wrong = next(iter(exact.values()), None)
+        # A β of all ones has no emissions. That it is also −log₂ of a rescaled β is luck.
+        if wrong and not (right and self._oddness(wrong)):
+            return self._marked(wrong, tuple(exact), not roughly_right)
         if roughly_right:
             return self._marked(roughly_right)
         if rough:
             return self._marked(next(iter(rough.values())), tuple(rough))
         return self._marked(self._nearest())
+
+    def _oddness(self, match: Match) -> int:
+        """In how many ways a reading departs from the likeliest."""
+        attempt, usual = match.attempt, self.attempts[0].notation
+        rescaled = match.target.scale is not RAW
+        return (attempt.notation is not usual) + rescaled + attempt.layout.is_reversed
+
+    def _plainest(self, causes: dict[str, Match]) -> dict[str, Match]:
+        least = min(map(self._oddness, causes.values()), default=0)
+        return {slug: match for slug, match in causes.items() if self._oddness(match) == least}
 
     def _matches(self, recipe: Recipe) -> Iterator[Match]:
         raw = self.worker.table(recipe)
@@ -85,10 +98,8 @@ class _Search:
         def merit(match: Match) -> float:
             attempt, target = match
             status = attempt.status(target, lenient=True)[attempt.grid != 0]
-            unusual = (attempt.notation is not self.attempts[0].notation) + bool(
-                target.scale.phrase
-            )
-            return (status == "right").sum() + 0.9 * (status == "carried").sum() - 1.1 * unusual
+            accounted = (status == "right").sum() + 0.9 * (status == "carried").sum()
+            return accounted - 1.1 * self._oddness(match)
 
         is_large = self.attempts[0].grid.size > 500
         likely = [m for m in self.right[1:] if not is_large or m.attempt.may_fit(m.target)]
@@ -108,6 +119,8 @@ class _Search:
             causes,
             "normalised" if scale is SUMMED else "log" if notation.factor == 1 else "raw",
             target.logs if notation is PLAIN else None,
+            self.problem.table not in RECURSIONS
+            and attempt.precision.is_too_coarse(self.worker.least_likelihood),
         )
 
     def _underflows(self, attempt: Attempt, target: Target, status: Array) -> bool:
@@ -131,7 +144,7 @@ def _all_undefined(worker: Worker, layout: Layout) -> Verdict:
     """NaN everywhere is an empty table, unless it is the 0 / 0 that underflow leaves."""
     problem = worker.problem
     if problem.table in RECURSIONS or worker.log_likelihoods().min() > LOG_SMALLEST:
-        raise HMMError("Your table is empty. Fill in at least one cell.")
+        raise HMMError(EMPTY)
     notation, none = notations(worker, layout.grid)[0], np.zeros(problem.shape, dtype=bool)
     expected, status = notation.write(worker.table(RIGHT)), statuses(~none, none, none)
     return Verdict(

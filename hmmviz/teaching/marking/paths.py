@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from hmmviz.arrays import Bools, Floats, Ints, log
+from hmmviz.arrays import Bools, Floats, Ints
 from hmmviz.errors import HMMError
 from hmmviz.model.names import Alphabet, label, listed
 from hmmviz.model.text import parse_symbols
@@ -13,6 +13,7 @@ from hmmviz.teaching.marking.layouts import as_cells, is_blank
 from hmmviz.teaching.marking.mistakes import suspects
 from hmmviz.teaching.marking.recipes import RIGHT, Recipe, Worker
 from hmmviz.teaching.marking.verdict import Verdict, statuses
+from hmmviz.teaching.solution import LOG_SMALLEST
 
 BLANK = -1
 
@@ -36,7 +37,7 @@ def mark_path(worker: Worker, values: Any) -> Verdict:
 
 def _reproduces(worker: Worker, recipe: Recipe, path: Ints) -> bool:
     if recipe.finish == "plain_floats":
-        return bool(((path == BLANK) | (path == _in_plain_floats(worker))).all())
+        return _underflows(worker, path)
     ordered = path[::-1] if recipe.finish == "reversed" else path
     return bool(_follows(_pointers(worker, recipe), ordered).all())
 
@@ -85,19 +86,12 @@ def _completed(pointers: Bools, path: Ints) -> Ints:
     return result
 
 
-def _in_plain_floats(worker: Worker) -> Ints:
-    model, emitted = worker.model, np.exp(worker.emissions(RIGHT.forward))
-    delta, pointers = model.start * emitted[0], []
-    for row in emitted[1:]:
-        ways = delta[:, None] * model.transition
-        pointers.append(ways.argmax(axis=0))
-        delta = ways.max(axis=0) * row
-    if log(delta.max()) > -700:
-        return np.full(len(emitted), BLANK)
-    path = [(delta * model.closing).argmax()]
-    for best in reversed(pointers):
-        path.append(best[path[-1]])
-    return np.array(path[::-1])
+def _underflows(worker: Worker, path: Ints) -> bool:
+    """Whether the path is right while floats can hold δ, and sticks in one state once it is 0."""
+    sizes = worker.sweep("delta", RIGHT.forward).max(axis=1)
+    stuck = set(path[sizes < LOG_SMALLEST - 5]) - {BLANK}
+    held = _follows(_pointers(worker, RIGHT), path)[sizes > LOG_SMALLEST + 30]
+    return len(stuck) == 1 and bool(held.all())
 
 
 def _readings(worker: Worker, values: Any) -> dict[str, Ints]:

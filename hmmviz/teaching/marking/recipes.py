@@ -1,6 +1,6 @@
 """The textbook algorithms in logarithms, with a switch for each way of getting them wrong."""
 
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -117,6 +117,10 @@ class Worker:
         """Of each sequence."""
         ends = self.sweep("alpha", sweep)[self.lasts] + self.closing(sweep)
         return np.logaddexp.reduce(ends, axis=1)
+
+    @cached_property
+    def least_likelihood(self) -> float:
+        return float(np.exp(self.log_likelihoods().min()))
 
     def _divided(self, recipe: Recipe, joint: Floats, steps: slice | np.ndarray) -> Floats:
         if recipe.divisor == "likelihood":

@@ -8,6 +8,7 @@ from hmmviz.arrays import Floats
 
 FEWEST_DIGITS = 2  # 0.3 is 0.30, not anything from 0.25 to 0.35
 MOST_BY_HAND = 10  # places; past it, a 0 is not a small number rounded
+MOST_FORGIVEN = 0.02  # of a posterior probability
 
 
 class Precision(NamedTuple):
@@ -46,5 +47,9 @@ class Precision(NamedTuple):
     def absolute(self, likelihood: float) -> float:
         """What rounding α and β to a few places can do to a posterior, which divides by P(O)."""
         places = range(self.places if self.places > 2 else 4, 7)
-        usable = [10.0**-place for place in places if likelihood > 20 * 10.0**-place]
-        return min(1.5 * usable[0] / likelihood, 0.02) if usable else 0.0
+        usable = [10.0**-place for place in places if likelihood > 2 * 10.0**-place]
+        return min(1.5 * usable[0] / likelihood, MOST_FORGIVEN) if usable else 0.0
+
+    def is_too_coarse(self, likelihood: float) -> bool:
+        """Whether α and β to this many places would be further off than is forgiven."""
+        return self.places > 2 and self.absolute(likelihood) == MOST_FORGIVEN

@@ -15,6 +15,7 @@ class Verdict(NamedTuple):
     causes: tuple[str, ...]
     scale: str = "raw"  # the Explainer's scale that is nearest to the student's
     log_expected: Array | None = None  # for plain values, which may be too small for a float
+    is_too_coarse: bool = False  # to have worked out α and β with
 
 
 def statuses(filled: Bools, right: Bools, follows: Bools) -> Array:
