@@ -35,9 +35,7 @@ def tokenise(text: str, first_line: int = 1) -> list[Row]:
     if _R_VECTOR.match(text.lstrip("\n")):
         rows = _delimited(_R_VECTOR.sub("", text), " ")
         rows = [Row(0, [cell for row in rows for cell in row.cells])]
-    elif _OPENING.match(text) and not _R_INDEX.search(text):
-        rows = _bracketed(text)
-    elif _semicolons_end_rows(text):
+    elif (_OPENING.match(text) and not _R_INDEX.search(text)) or _semicolons_end_rows(text):
         rows = _bracketed(text)
     else:
         rows = _delimited(text, _delimiter(text))

@@ -85,6 +85,13 @@ def test_sequences_and_states_are_found_by_heading_and_can_be_declined():
     assert bare.observations.times is bare.observations.true_states is None
 
 
+def test_headings_with_two_meanings_go_by_their_cells():
+    reading = load("pos,base\n10,A\n25,C\n31,A\n")
+    assert (reading.time, reading.state) == ("pos", "")
+    with pytest.raises(ColumnChoiceError):
+        load("step,angle\n0.5,1\n0.7,2\n0.1,3\n")
+
+
 def test_unclear_columns_are_asked_for():
     text = "date,x,y\n2020-01-01,1.5,2\n2020-01-02,,4\n"
     for column in (None, "z"):
@@ -164,6 +171,11 @@ def test_offered_encodings_exist():
 )
 def test_plain_text(text, options, expected):
     assert steps(load(text, "notes.txt", **options)) == expected
+
+
+def test_pasted_years_need_no_heading():
+    reading = load("".join(f"{1990 + t},{t % 3}\n" for t in range(7)), "")
+    assert steps(reading) == [[0, 1, 2, 0, 1, 2, 0]]
 
 
 def test_fasta():

@@ -11,7 +11,7 @@ from hmmviz.arrays import Array
 from hmmviz.errors import HMMError
 from hmmviz.io.files import PathLike
 from hmmviz.model import FAMILIES, HMM
-from hmmviz.model.names import listed
+from hmmviz.model.names import label, listed
 
 FORMAT, VERSION = "hmmviz-model", 1
 _KEYS = {"format", "version", "states", "start", "transition", "end", "mixture", "emission"}
@@ -70,7 +70,7 @@ def build_model(document: dict[str, Any], unpack: Callable[[Any], Any] = lambda 
 def check_version(document: Any, kind: str, newest: int) -> None:
     if not isinstance(document, dict) or document.get("format") != kind:
         raise HMMError(f"This is not in the format “{kind}”.")
-    if str(document.get("version")) not in map(str, range(1, newest + 1)):
+    if label(document.get("version")) not in map(str, range(1, newest + 1)):
         raise HMMError(
             f"This is version {listed([str(document.get('version'))])} of “{kind}”, but this "
             f"hmmviz reads up to version {newest}. Upgrade hmmviz."

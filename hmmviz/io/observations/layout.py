@@ -149,9 +149,9 @@ def _are_units(row: list[str], below: list[str]) -> bool:
     """Whether the row under the headings gives their units, and is not a first step."""
     if not any(row) or not below or any(map(looks_numeric, row)):
         return False
-    bracketed = all(re.fullmatch(r"\(.*\)|\[.*\]|", cell) for cell in row)
+    bracketed = all(re.fullmatch(r"\(.*\)|\[.*\]|-?", cell) for cell in row)
     untimed = len(row) > 1 and below[0][:1].isdigit() and not row[0][:1].isdigit()
-    return bracketed or (untimed and (row[0] == "-" or not all(map(is_gap, row))))
+    return bracketed or (untimed and not all(map(is_gap, row)))
 
 
 def _is_counted_header(row: list[str], below: Rows) -> bool:

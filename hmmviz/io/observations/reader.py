@@ -1,7 +1,9 @@
 """Which kind of observations file this is."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import PurePath
 from typing import Any
 
@@ -105,6 +107,12 @@ def _from_text(text: str, suffix: str, by: str | None, wishes: Wishes) -> Readin
     return Reading(plain.as_typed(text, wishes.symbols), "Text")
 
 
+def _counts_up(layout: Layout) -> bool:
+    """Whether the first column runs like years, for longer than sequences would by chance."""
+    firsts = [int(row[0]) for row in layout.body if re.fullmatch(r"\d{1,9}", row[0])]
+    return len(firsts) == len(layout.body) > 6 and all(b == a + 1 for a, b in pairwise(firsts))
+
+
 def _is_table(layout: Layout, lines: list[str], wishes: Wishes) -> bool:
     """Whether text with no telling name is a table, and not one sequence a line."""
     if layout.width == 1:
@@ -114,7 +122,7 @@ def _is_table(layout: Layout, lines: list[str], wishes: Wishes) -> bool:
         return False
     has_numbers = any(looks_numeric(cell) for row in layout.body for cell in row)
     if layout.header is None:
-        return layout.delimiter == "\t" and has_numbers
+        return has_numbers and (layout.delimiter == "\t" or _counts_up(layout))
     if layout.delimiter == " " and len(layout.header) != layout.width:
         return False
     return has_numbers or layout.delimiter == "\t" or any(map(role_of, layout.header))

@@ -58,6 +58,10 @@ def _role(table: Table, heading: str) -> str | None:
     if role == "sequence" and len(set(column)) == len(column) > 1:
         return "rows"  # it numbers the rows, and is no use
     cells = [cell for cell in map(str.strip, column[:200]) if cell]
+    if role == "time" and _wanders(cells):
+        return None  # a step length, say, or a stock index
+    if role == "state" and len(set(cells)) == len(cells) > 2 and all(map(str.isdecimal, cells)):
+        return "time"  # "pos" as a position, not a part of speech
     if role or len(table.headings) == 1 or len(cells) < 2:
         return role
     if all(map(_DATE.match, cells)):
@@ -67,6 +71,13 @@ def _role(table: Table, heading: str) -> str | None:
         if strides == {1} or (len(strides) == 1 and min(strides) > 0 and len(cells) > 3):
             return "time"
     return None
+
+
+def _wanders(cells: list[str]) -> bool:
+    """Whether these are decimals that go both up and down, as times do not."""
+    numbers = [float(cell) for cell in cells if re.fullmatch(r"-?\d+\.\d+", cell)]
+    rises = [b > a for a, b in pairwise(numbers) if a != b]
+    return 0.3 * len(rises) < sum(rises) < 0.7 * len(rises)
 
 
 def _find(table: Table, column: Column) -> str:
