@@ -11,7 +11,7 @@ from hmmviz.inference.evidence import Evidence
 from hmmviz.inference.impossible import impossibility
 from hmmviz.learning.labelled import state_indices
 from hmmviz.limits import check_limit
-from hmmviz.model import HMM, ObservationsLike, as_observations
+from hmmviz.model import HMM, Observations, ObservationsLike, as_observations
 
 
 class Confusion(NamedTuple):
@@ -43,6 +43,14 @@ def confusion(model: HMM, obs: ObservationsLike) -> Confusion:
 def path_accuracy(model: HMM, true_states: ObservationsLike, path: Ints) -> float:
     """The share of labelled steps at which the path is right."""
     return _tabulate(model, true_states, np.asarray(path)).accuracy
+
+
+def true_path(model: HMM, truth: Observations, path: Ints) -> Ints:
+    """Each true state as the model's state that stands for it, or −1 if there is none."""
+    if not truth.alphabet:
+        return np.full(truth.steps, -1)
+    table = _tabulate(model, truth, path)
+    return np.append(table.partners, -1)[state_indices(truth, table.labels)]
 
 
 def _tabulate(model: HMM, true_states: ObservationsLike, path: Ints) -> Confusion:

@@ -10,6 +10,7 @@ from hmmviz.errors import HMMError
 from hmmviz.inference.evidence import Evidence, Steps
 from hmmviz.inference.impossible import impossibility
 from hmmviz.inference.sweeps import Sweeps
+from hmmviz.kernels.sweep import TRUSTED
 from hmmviz.kernels.wide import to_logs
 from hmmviz.model import HMM, Observations, ObservationsLike
 from hmmviz.model.batch import Batch
@@ -33,7 +34,7 @@ class Posterior:
     """Tables are T×N. The `…_at` methods give some of a table's rows without building it all."""
 
     def __init__(self, model: HMM, sweeps: Sweeps) -> None:
-        self._model, self._sweeps = model, sweeps
+        self._model, self.sweeps = model, sweeps
         self._gamma = frozen(sweeps.gamma()[0])
 
     @property
@@ -42,7 +43,7 @@ class Posterior:
 
     @property
     def evidence(self) -> Evidence:
-        return self._sweeps.evidence
+        return self.sweeps.evidence
 
     @property
     def observations(self) -> Observations:
@@ -51,7 +52,7 @@ class Posterior:
     @cached_property
     def log_likelihood(self) -> float:
         """log P(O)."""
-        return float(self._sweeps.log_likelihoods()[0])
+        return float(self.sweeps.log_likelihoods()[0])
 
     @property
     def gamma(self) -> Floats:
@@ -79,6 +80,16 @@ class Posterior:
             raise HMMError(f"ξ needs steps {t} and {t + 1}, but there are {len(self.gamma)} steps.")
         return np.exp(self.log_xi_at(np.array([t]))[0])
 
+    def filtered_path(self) -> Ints:
+        """The likeliest state at each step, given the observations up to it."""
+        table, codes = self.sweeps.forward.table[0], self.observations.codes
+        joint = self.evidence.weights[0].take(codes, axis=0)
+        joint *= np.maximum(table, 0)
+        path = joint.argmax(axis=1)
+        doubtful = np.flatnonzero(np.take_along_axis(joint, path[:, None], axis=1) < TRUSTED)
+        path[doubtful] = self._forward(doubtful).argmax(axis=1)
+        return path
+
     def log_alpha_at(self, steps: Steps) -> Floats:
         return self._forward(steps) + self._forward_scale[steps, None]
 
@@ -90,7 +101,7 @@ class Posterior:
 
     def log_predicted_at(self, steps: Steps) -> Floats:
         """log P(qₜ = i | o₀…oₜ₋₁, and that there is a step t)."""
-        return log_normalised(to_logs(self._sweeps.forward.table[0, steps]))
+        return log_normalised(to_logs(self.sweeps.forward.table[0, steps]))
 
     def log_gamma_at(self, steps: Steps) -> Floats:
         return log_normalised(self._forward(steps) + self._backward(steps))
@@ -103,19 +114,19 @@ class Posterior:
         )
 
     def _forward(self, steps: Steps) -> Floats:
-        return to_logs(self._sweeps.forward.table[0, steps]) + self.evidence.log_weight(steps)
+        return to_logs(self.sweeps.forward.table[0, steps]) + self.evidence.log_weight(steps)
 
     def _backward(self, steps: Steps) -> Floats:
-        return to_logs(self._sweeps.backward.table[0, steps])
+        return to_logs(self.sweeps.backward.table[0, steps])
 
     @cached_property
     def _forward_scale(self) -> Floats:
-        return np.cumsum(self.evidence.step_peaks - self._sweeps.forward.lifts[0])
+        return np.cumsum(self.evidence.step_peaks - self.sweeps.forward.lifts[0])
 
     @cached_property
     def _backward_scale(self) -> Floats:
         later_peaks = np.append(self.evidence.step_peaks[1:], 0.0)
-        return np.cumsum((later_peaks - self._sweeps.backward.lifts[0])[::-1])[::-1]
+        return np.cumsum((later_peaks - self.sweeps.backward.lifts[0])[::-1])[::-1]
 
     def to_frame(self) -> "pd.DataFrame":
         """One row a step, and a column for each table and state."""

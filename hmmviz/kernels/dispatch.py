@@ -4,9 +4,11 @@ Importing numba and compiling take seconds, so small inputs run as Python until 
 enough time to be worth it. All three ways do the same arithmetic in the same order.
 """
 
+import threading
 import time
 from collections.abc import Callable, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -81,10 +83,17 @@ class Kernel:
             self.requested[size] = _background.submit(self.compile, size)
 
 
-def warm_up() -> None:
-    """Compile for any number of states in the background, so that no later call has to wait."""
-    for kernel in KERNELS:
-        kernel.request(ANY_SIZE)
+@cache
+def warm_up(after: float) -> None:
+    """Once, compile for any number of states in the background, so that no later call waits."""
+
+    def request_all() -> None:
+        for kernel in KERNELS:
+            kernel.request(ANY_SIZE)
+
+    timer = threading.Timer(after, request_all)
+    timer.daemon = True
+    timer.start()
 
 
 def settle() -> None:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from hmmviz.arrays import Floats, log
+from hmmviz.arrays import Array, Floats, log
 from hmmviz.errors import HMMError
 from hmmviz.inference.evidence import Evidence
 from hmmviz.inference.sweeps import Counts, Sweeps
-from hmmviz.model import HMM, Observations
+from hmmviz.model import HMM, Categorical, Observations
 from hmmviz.model.batch import Batch
 from hmmviz.model.freedom import Fixed, Freedom
 from hmmviz.model.rows import reestimated
@@ -50,6 +50,14 @@ class EM:
             + log(np.where(self.free.transition, batch.outgoing, 1.0)).sum(axis=(1, 2))
             + emission.reshape(len(batch), -1).sum(axis=1)
         )
+
+
+def table_counts(model: HMM, data: Array, counts: Counts, matrix: str) -> Floats:
+    """One model's expected counts, laid out like one of its tables of probabilities."""
+    if matrix == "emission":
+        assert isinstance(model.emission, Categorical)
+        return model.emission.counts(data, counts.weights)
+    return start_counts(model, counts) if matrix == "start" else counts.outgoing[0]
 
 
 def start_counts(like: HMM, counts: Counts) -> Floats:

@@ -1,6 +1,6 @@
 """Several models of one shape, as arrays, so that they can be scored and trained in one call."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,6 +28,18 @@ class Batch:
             first.emission.stacked([model.emission for model in others]),
             first,
         )
+
+    @classmethod
+    def varying(cls, model: HMM, tables: Mapping[str, Floats]) -> "Batch":
+        """Copies of the model with other tables: each is a stack of R, shaped like `HMM.table`."""
+        count, n = len(next(iter(tables.values()))), model.n_states
+        start = tables["start"][:, 0] if "start" in tables else np.tile(model.start, (count, 1))
+        outgoing = tables.get("transition", np.tile(model.outgoing, (count, 1, 1)))
+        emission = model.emission.take(np.tile(np.arange(n), count))
+        if "emission" in tables:
+            emission = emission.with_table(tables["emission"].reshape(count * n, -1))
+        tied = np.repeat(start[:, None], n, axis=1) if model.mixture else outgoing
+        return cls(np.ascontiguousarray(start), tied, emission, model)
 
     def __len__(self) -> int:
         return len(self.start)

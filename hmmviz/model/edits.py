@@ -1,5 +1,6 @@
 """Changes to a model's cells, states and symbols, each leaving a valid model."""
 
+import re
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 
@@ -28,6 +29,14 @@ def parse_number(text: str) -> float:
     except (ValueError, ArithmeticError):
         message = f"“{shortened(text, 20)}” is not a number. Type it like 0.25, 1/4 or 25%."
         raise HMMError(message) from None
+
+
+def parse_whole_number(text: str) -> int:
+    """300, 10,000 or 1e6."""
+    value = parse_number(re.sub(r"[,_ ](?=\d{3}\b)", "", text))
+    if not value.is_integer():
+        raise HMMError(f"“{shortened(text, 20)}” is not a whole number.")
+    return int(value)
 
 
 def holds_probabilities(model: HMM, matrix: str) -> bool:

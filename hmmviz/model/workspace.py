@@ -8,13 +8,23 @@ from hmmviz.model.freedom import Cell
 from hmmviz.model.hmm import HMM
 from hmmviz.model.observations import Observations
 
+PAGES = {
+    "trellis": "Trellis",
+    "posteriors": "Posteriors",
+    "train": "Train",
+    "why_em_works": "Why EM works",
+    "fit": "Fit",
+    "check": "Check",
+    "learn": "Learn",
+}
+
 
 @dataclass(frozen=True)
 class Settings:
     """The arguments of `baum_welch`."""
 
     max_iter: int = 300
-    tol: float = 1e-4
+    tol: float = 1e-6
     pseudocount: float = 0.0
     fixed: tuple[Cell, ...] = ()
 
