@@ -77,9 +77,24 @@ def state_label(states: Sequence[str], state: int, most: int = 14) -> str:
 
 
 def axis(title: str = "", **settings: Any) -> Spec:
-    titled = {"title": {"text": title, "standoff": 6, "font": {"color": MUTED}}} if title else {}
+    titled = (
+        {"title": {"text": title, "standoff": 6, "font": {"color": MUTED, "size": 13.5}}}
+        if title
+        else {}
+    )
     plain = {"showgrid": False, "zeroline": False, "showline": False, "fixedrange": True}
-    return plain | {"type": "linear", "gridcolor": GRID, "automargin": False} | titled | settings
+    return (
+        plain
+        | {
+            "type": "linear",
+            "ticks": "",
+            "ticklabelstandoff": 4,
+            "gridcolor": GRID,
+            "automargin": False,
+        }
+        | titled
+        | settings
+    )
 
 
 def figure(
@@ -136,3 +151,6 @@ def padded(values: Any, share: float = 0.07) -> list[float]:
     low, high = min(finite), max(finite)
     room = share * (high - low if high - low > 1e-9 * abs(high) else max(abs(high) * 0.01, 1))
     return [low - room, high + room]
+
+
+PALETTE = {"light": variables(False), "dark": variables(True), "swaps": DARK}

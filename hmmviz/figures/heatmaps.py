@@ -1,0 +1,138 @@
+"""γ and ξ over time."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from hmmviz.arrays import Floats, Ints
+from hmmviz.figures.theme import (
+    ACCENT,
+    COLOURSCALE,
+    Spec,
+    axis,
+    colour,
+    figure,
+    labels,
+    line,
+    state_label,
+    text,
+    width_of,
+)
+from hmmviz.figures.timeline import RIGHT, Timeline, busiest_states, rows_of, segments
+from hmmviz.inference import Posterior
+from hmmviz.inference.pair_sums import pair_sums
+from hmmviz.notation import share
+
+NUMBERED_STEPS = 10
+MOST_STATES = 16
+MOST_PAIRS = 12
+PAIR_LETTERS = 8
+
+
+def left_margin(states: tuple[str, ...]) -> int:
+    """Room for the labels of pairs, which every picture above them must leave too."""
+    return max(2 * width_of(states, PAIR_LETTERS) + 40, width_of(states) + 30, 76)
+
+
+def gamma_map(
+    posterior: Posterior,
+    path: Ints,
+    timeline: Timeline,
+    rows: list[int] | None = None,
+    with_axis: bool = True,
+) -> Spec:
+    """γ, with a path drawn over it."""
+    rows = rows or busiest_states(posterior.gamma, timeline, MOST_STATES)
+    values = timeline.mean(posterior.gamma)[:, rows]
+    data = _cells(timeline, values, lambda: posterior.log_gamma_at(timeline.steps)[:, rows])
+    y, (left, right) = (
+        rows_of(timeline.commonest(path), rows),
+        (timeline.borders[:-1], timeline.borders[1:]),
+    )
+    if timeline.size <= NUMBERED_STEPS:  # a line would run through the numbers
+        left, right, top, bottom = left + 0.03, right - 0.03, y - 0.44, y + 0.44
+        outline = segments(left, right, right, left, left), segments(top, top, bottom, bottom, top)
+        data.append(line(*outline, ACCENT, 2.5))
+    else:
+        data.append(line(timeline.borders, np.append(y, y[-1]), ACCENT, 2, line={"shape": "hv"}))
+    names = [state_label(posterior.model.states, i) for i in rows]
+    return _stacked(data, timeline, names, max(20, min(36, 90 // len(rows))), with_axis, True)
+
+
+def strongest_pairs(posterior: Posterior, timeline: Timeline) -> list[tuple[int, int]]:
+    """All the pairs of states, or with too many, those most used in this window."""
+    n = posterior.model.n_states
+    kept = np.arange(n * n)
+    if n * n > MOST_PAIRS:
+        totals = pair_sums(posterior, timeline.edges[[0, -1]]).ravel()
+        kept = np.sort(np.argsort(-totals, kind="stable")[:MOST_PAIRS])
+    return [divmod(int(pair), n) for pair in kept]
+
+
+def xi_map(
+    posterior: Posterior, timeline: Timeline, pairs: list[tuple[int, int]] | None = None
+) -> Spec:
+    """ξ, one row for each pair. The column of step t is the move from t to t + 1."""
+    pairs = pairs or strongest_pairs(posterior, timeline)
+    i, j = np.array(pairs).T
+    edges = np.minimum(timeline.edges, len(posterior.gamma) - 1)
+    moves = np.diff(edges)
+    if timeline.is_binned or posterior.model.n_states > MOST_STATES:
+        values = np.concatenate(
+            [pair_sums(posterior, edges[k : k + 51])[:, i, j] for k in range(0, len(moves), 50)]
+        )
+    else:
+        values = np.zeros((len(moves), len(pairs)))
+        values[moves > 0] = np.exp(posterior.log_xi_at(edges[:-1][moves > 0])[:, i, j])
+    values /= np.where(moves > 0, moves, np.nan)[:, None]
+    data = _cells(timeline, values, lambda: posterior.log_xi_at(edges[:-1][moves > 0])[:, i, j])
+    states = posterior.model.states
+    names = [
+        f'{text(states[a], PAIR_LETTERS)} <span style="color:{colour(a)}">→</span> '
+        + text(states[b], PAIR_LETTERS)
+        for a, b in pairs
+    ]
+    return _stacked(data, timeline, names, max(18, min(24, 100 // len(pairs))), True, False)
+
+
+def _cells(timeline: Timeline, values: Floats, exact_logs: Callable[[], Floats]) -> list[Spec]:
+    cells = {
+        "type": "heatmap",
+        "x": timeline.borders,
+        "y": np.arange(values.shape[1] + 1) - 0.5,
+        "z": np.ascontiguousarray(values.T.round(4)),
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": COLOURSCALE,
+        "showscale": False,
+        "xgap": 2 if timeline.size <= 40 else 0,
+        "ygap": 2,
+        "hovertemplate": "%{z:.4f}<extra></extra>",
+        "hoverongaps": False,
+    }
+    if timeline.size > NUMBERED_STEPS:
+        return [cells]
+    logs = exact_logs()
+    t, row = np.indices(logs.shape).reshape(2, -1)
+    return [cells, labels(t + timeline.begin, row, list(map(share, logs.ravel().tolist())), 13)]
+
+
+def _stacked(
+    data: list[Spec],
+    timeline: Timeline,
+    names: list[str],
+    row_height: int,
+    with_axis: bool,
+    with_observations: bool,
+) -> Spec:
+    ticks, top = list(np.arange(len(names), dtype=float)), -0.5
+    if with_observations and timeline.shown:
+        top -= 24 / row_height
+        data = [*data, *timeline.observed((top - 0.5) / 2)]
+        ticks, names = [*ticks, (top - 0.5) / 2], [*names, "seen"]
+    span = [len(data[0]["z"]) - 0.5, top]
+    rows = axis(range=span, tickvals=ticks, ticktext=names, tickfont={"size": 13})
+    bottom = timeline.bottom if with_axis else 2
+    height = (span[0] - span[1]) * row_height + bottom
+    margin = (0, RIGHT, bottom, timeline.left)
+    return figure(data, height, margin, xaxis=timeline.axis(with_axis), yaxis=rows)

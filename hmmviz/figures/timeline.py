@@ -1,0 +1,124 @@
+"""The time axis that pictures share. Long windows are binned, so no picture grows with T."""
+
+from functools import cached_property
+
+import numpy as np
+
+from hmmviz.arrays import Array, Floats, Ints
+from hmmviz.figures.theme import MUTED, Spec, axis, labels, text, width_of
+from hmmviz.model import Observations
+
+BINS = 400
+PLOT_WIDTH = 580  # the fewest pixels that a time axis gets; labels are fitted to this
+RIGHT = 14
+
+
+class Timeline:
+    """The steps from `begin` up to `stop` of one sequence. x is the step's index."""
+
+    def __init__(
+        self,
+        obs: Observations,
+        window: tuple[int, int] | None = None,
+        origin: int = 0,
+        left: int = 80,
+        bins: int = BINS,
+    ) -> None:
+        self.obs, self.origin, self.left = obs, origin, left
+        begin, stop = window or (0, obs.steps)
+        self.begin = min(max(begin, 0), obs.steps - 1)
+        self.stop = min(max(stop, self.begin + 1), obs.steps)
+        self.size = self.stop - self.begin
+        self.is_binned = self.size > bins
+        edges = np.linspace(self.begin, self.stop, min(self.size, bins) + 1)
+        self.edges: Ints = edges.round().astype(int)
+        self.borders: Floats = self.edges.astype(float) - 0.5
+        self.centres: Floats = (self.borders[:-1] + self.borders[1:]) / 2
+
+    @property
+    def steps(self) -> slice:
+        return slice(self.begin, self.stop)
+
+    def __contains__(self, step: int) -> bool:
+        return self.begin <= step < self.stop
+
+    def reduce(self, operation: np.ufunc, values: Array) -> Array:
+        """Combine within each bin. `values` has one row for each step of the window."""
+        return (
+            operation.reduceat(values, self.edges[:-1] - self.begin) if self.is_binned else values
+        )
+
+    def mean(self, table: Array) -> Floats:
+        """The mean in each bin of a table with one row for each step of the sequence."""
+        return (self.reduce(np.add, np.asarray(table[self.steps], float)).T / np.diff(self.edges)).T
+
+    def commonest(self, path: Ints) -> Ints:
+        """The state that takes up most of each bin. −1 is an unknown state."""
+        if not self.is_binned:
+            return path[self.steps]
+        n = int(path.max()) + 2
+        keys = (
+            np.repeat(np.arange(len(self.centres)) * n + 1, np.diff(self.edges)) + path[self.steps]
+        )
+        return np.bincount(keys, minlength=len(self.centres) * n).reshape(-1, n).argmax(axis=1) - 1
+
+    def name(self, step: int) -> str:
+        return f"{step + self.origin:,}" if self.obs.times is None else str(self.obs.times[step])
+
+    def axis(self, labelled: bool = True) -> Spec:
+        span = [self.begin - 0.5, self.stop - 0.5]
+        if not labelled:
+            return axis(range=span, visible=False)
+        room = PLOT_WIDTH // (width_of([self.name(self.begin), self.name(self.stop - 1)], 20) + 26)
+        every = next(
+            m * 10**p for p in range(10) for m in (1, 2, 5) if self.size <= room * m * 10**p
+        )
+        first = self.name(self.begin).replace(",", "")
+        offset = -int(first) % every if first.isdecimal() else 0  # so that labels are round
+        ticks = range(self.begin + offset, self.stop, every)
+        return axis(
+            "step" if self.obs.times is None else "",
+            range=span,
+            tickvals=list(ticks),
+            ticktext=[text(self.name(step), 20) for step in ticks],
+            tickangle=0,
+            tickfont={"color": MUTED, "size": 13},
+        )
+
+    @property
+    def bottom(self) -> int:
+        """The margin that the labelled axis needs."""
+        return 44 if self.obs.times is None else 26
+
+    @cached_property
+    def shown(self) -> list[str]:
+        """What each step shows, if there is room to print it."""
+        if self.size > 64:
+            return []
+        names = [self.obs.shown(step, 4) for step in range(self.begin, self.stop)]
+        if self.size <= 12:
+            return [text(name, max(3, int(PLOT_WIDTH / self.size / 6.5))) for name in names]
+        return list(map(text, names)) if width_of(names) * self.size <= PLOT_WIDTH else []
+
+    def observed(self, y: float, size: float = 14) -> list[Spec]:
+        """The observations as a row of text, if they fit."""
+        return [labels(self.centres, [y] * self.size, self.shown, size)] if self.shown else []
+
+
+def busiest_states(gamma: Floats, timeline: Timeline, most: int) -> list[int]:
+    """All the states, or with too many, those that hold the most of this window."""
+    if gamma.shape[1] <= most:
+        return list(range(gamma.shape[1]))
+    return sorted(np.argsort(-gamma[timeline.steps].sum(axis=0), kind="stable")[:most].tolist())
+
+
+def rows_of(states: Ints, rows: list[int]) -> Floats:
+    """Each state's row in a picture; NaN, which leaves a gap, if it is not shown."""
+    where = np.full(max(int(states.max()), *rows) + 1, np.nan)
+    where[rows] = np.arange(len(rows))
+    return where[states]
+
+
+def segments(*corners: Array) -> Floats:
+    """One coordinate of many separate strokes, as a single trace takes it."""
+    return np.column_stack([*corners, np.full(len(corners[0]), np.nan)]).ravel()
