@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from hmmviz.arrays import Bools, Floats
-from hmmviz.learning.em_step import EM
+from hmmviz.learning.em_step import EM, table_counts
 from hmmviz.model import HMM, Categorical, Gaussian
 from hmmviz.model.batch import Batch
 from hmmviz.model.emissions.numeric import Numeric
@@ -134,12 +134,7 @@ class Counting:
 
     def row_counts(self, matrix: str, row: int) -> Floats:
         """The expected count of each cell of one row of probabilities."""
-        if matrix == "transition":
-            return self.counts.outgoing[0, row]
-        if matrix == "start":
-            return self._gamma[self.steps(("start", 0, 0))[0]].sum(axis=0)
-        assert isinstance(self.model.emission, Categorical)
-        return self.model.emission.counts(self.em.data, self.counts.weights)[row]
+        return table_counts(self.model, self.em.data, self.counts, matrix)[row]
 
     def _canonical(self, cell: Cell) -> Cell:
         return ("start", 0, cell[2]) if self.model.mixture and cell[0] == "transition" else cell

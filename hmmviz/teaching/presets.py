@@ -128,7 +128,7 @@ def _tree_rings() -> Workspace:
 @_preset("Left to right", "The word “cat”, sound by sound. The zeros in A forbid going back.")
 def _left_to_right() -> Workspace:
     sounds = Categorical([[0.8, 0.1, 0.1], [0.1, 0.8, 0.1], [0.1, 0.2, 0.7]], "kat")
-    transition = [[0.6, 0.4, 0], [0, 0.7, 0.3], [0, 0, 1]]
+    transition = np.array([[0.6, 0.4, 0], [0, 0.7, 0.3], [0, 0, 1]])
     return _typed(HMM([1, 0, 0], transition, sounds, ["Onset", "Vowel", "Coda"]), "kkaakatt")
 
 
@@ -139,7 +139,9 @@ def _left_to_right() -> Workspace:
 )
 def _three_coins() -> Workspace:
     coins = Categorical([[0.4, 0.6], [0.7, 0.3]], "HT")
-    return _typed(HMM([0.3, 0.7], None, coins, "BC", mixture=True), "HTHHTTHHTHTHTTTHTHTTH")
+    model = HMM([0.3, 0.7], None, coins, "BC", mixture=True)
+    guess = {"start:0:0": "0.5", "emission:0:0": "0.6", "emission:1:0": "0.2"}
+    return _typed(model, "HTHHTTHHTHTHTTTHTHTTH", view={"guess": guess})
 
 
 @_preset(
@@ -163,7 +165,7 @@ def _two_coins() -> Workspace:
 def _english_letters() -> Workspace:
     letters = Categorical(np.loadtxt(DATA / "letters_start.txt"), string.ascii_lowercase + " ")
     model = HMM([0.51316, 0.48684], [[0.47468, 0.52532], [0.51656, 0.48344]], letters)
-    return _typed(model, (DATA / "opticks.txt").read_text())
+    return _typed(model, (DATA / "opticks.txt").read_text(), view={"window": [0, 50]})
 
 
 @_preset("Phage lambda", "A whole genome falls into a few long stretches, rich in GC or in AT.")
@@ -180,7 +182,7 @@ def _phage_lambda() -> Workspace:
 )
 def _earthquakes() -> Workspace:
     model = HMM([0.5, 0.5], [[0.9, 0.1], [0.1, 0.9]], Poisson([10, 30]), ["Calm", "Active"])
-    return Workspace(model, _yearly("earthquakes.csv", "count"))
+    return Workspace(model, _yearly("earthquakes.csv", "count"), Settings(tol=1e-10))
 
 
 @_preset("The Nile", "A century of yearly flow, with one lasting drop in 1899.")

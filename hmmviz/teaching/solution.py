@@ -4,7 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from hmmviz.arrays import Floats
+from hmmviz.analysis.decoding import true_path
+from hmmviz.arrays import Floats, Ints
 from hmmviz.inference import BestPath, Posterior, forward_backward, viterbi
 from hmmviz.inference.evidence import Steps
 from hmmviz.model import HMM, Observations
@@ -33,6 +34,18 @@ class Solution:
         if table == "delta":
             return self.best.log_delta_at(steps)
         return getattr(self.posterior, f"log_{table}_at")(steps)
+
+    @cached_property
+    def answers(self) -> dict[str, Ints]:
+        """Three answers to "which state?", and the true states if known (−1 where they are not)."""
+        paths = {
+            "Filtered": self.posterior.filtered_path(),
+            "Smoothed": self.posterior.gamma.argmax(axis=1),
+            "Viterbi": self.best.path,
+        }
+        if truth := self.obs.true_states:
+            paths["True"] = true_path(self.model, truth, self.best.path)
+        return paths
 
     def underflow_step(self) -> int | None:
         """The first step at which every α would be 0 in plain floating point."""
