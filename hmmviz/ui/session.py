@@ -1,0 +1,127 @@
+"""One browser tab's workspace, with its undo history and its place on disk."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
+
+from hmmviz.errors import HMMError
+from hmmviz.io import Store, from_link
+from hmmviz.model import Observations
+from hmmviz.model.workspace import Workspace
+from hmmviz.scenes.changes import opened
+from hmmviz.scenes.context import Change, Context
+from hmmviz.scenes.controls import Action
+from hmmviz.scenes.scene import Scene
+from hmmviz.teaching.presets import PRESETS
+from hmmviz.ui.jobs import SessionMemory
+
+UNDO_DEPTH = 100
+
+# Each stored workspace has one session that may write it. Any other works on a copy.
+_writers: dict[str, str] = {}
+_writers_lock = threading.Lock()
+
+
+class Problem(NamedTuple):
+    """An input that was refused, shown at `place`: a part of the model panel, or the "stage"."""
+
+    place: str
+    message: str
+    cures: tuple[tuple[str, Action], ...] = ()
+
+
+class Typed(NamedTuple):
+    """The observations as the user wrote them, for as long as `obs` are the current ones."""
+
+    text: str
+    obs: Observations | None
+    error: HMMError | None = None  # why the text could not replace them
+
+
+class Session:
+    def __init__(self, name: str, store: Store) -> None:
+        self.name, self.store, self.id = name, store, store.new_id()
+        self.workspace = self._saved = PRESETS["weather"].workspace
+        self.past: deque[Workspace] = deque(maxlen=UNDO_DEPTH)
+        self.future: list[Workspace] = []
+        self.memory = SessionMemory()
+        self.offers: dict[str, Change] = {}
+        self.scenes: dict[str, Scene] = {}  # the last good one of each page
+        self.handled: dict[str, str] = {}  # the last batch of actions from each component
+        self.problem: Problem | None = None
+        self.typed: Typed | None = None
+        self.run: tuple[str, int, list[int]] = ("", 0, [])  # the cells of a row just typed
+        self.gesture: object = None
+        self.page = self.destination = self.dialog = ""
+
+    def open(self, id: str, link: str, is_live: Callable[[str], bool]) -> None:
+        """Start from the URL's workspace or link, or else from what the command line gave."""
+        try:
+            if stored := self.store.load(id):
+                self.workspace = stored
+                with _writers_lock:
+                    if id not in _writers or not is_live(_writers[id]):
+                        self.id, self._saved, _writers[id] = id, stored, self.name
+            elif link:
+                self.workspace = from_link(link)
+            else:
+                self.workspace = (
+                    self.store.load(os.environ.get("HMMVIZ_OPEN", "")) or self.workspace
+                )
+        except HMMError as error:
+            self.problem = Problem("stage", str(error))
+
+    def first_example(self, preset: str) -> None:
+        """Open a page on its own example, if the user has not begun anything of their own."""
+        untouched = PRESETS["weather"].workspace
+        current = self.workspace.model, self.workspace.observations
+        if (
+            current[0] is untouched.model
+            and current[1] is untouched.observations
+            and not (self.past or self.future)
+        ):
+            self.commit(opened(self.workspace, PRESETS[preset].workspace))
+
+    def save(self) -> None:
+        if self.workspace is self._saved:
+            return
+        with _writers_lock:
+            if _writers.setdefault(self.id, self.name) != self.name:
+                self.id = self.store.new_id()
+                _writers[self.id] = self.name
+        try:
+            self.store.save(self.id, self.workspace)
+            self._saved = self.workspace
+        except HMMError as error:
+            self.problem = Problem("stage", str(error))
+
+    def context(self) -> Context:
+        context = Context(self.workspace, self.memory)
+        context.offers = self.offers
+        return context
+
+    def look(self, **changes: object) -> None:
+        """Change the view, which is not worth an undo."""
+        self.workspace = self.workspace.viewing(**changes)
+
+    def commit(self, workspace: Workspace, gesture: object = None) -> None:
+        """Make a change. Those of one gesture, such as a drag, are undone together."""
+        if gesture is None or gesture != self.gesture:
+            self.past.append(self.workspace)
+        self.workspace, self.gesture = workspace, gesture
+        self.future.clear()
+        self.run = ("", 0, [])
+
+    def travel(self, backwards: bool) -> None:
+        source, target = (self.past, self.future) if backwards else (self.future, self.past)
+        if source:
+            target.append(self.workspace)
+            presenting = self.workspace.view.get("presenting")
+            self.workspace = source.pop().viewing(presenting=presenting)
+            self.gesture, self.typed, self.run = None, None, ("", 0, [])
+
+    @property
+    def current_text(self) -> Typed | None:
+        return self.typed if self.typed and self.typed.obs is self.workspace.observations else None

@@ -1,0 +1,67 @@
+"""Draw a page's scene. If it cannot be drawn, the last good one stays up, marked as out of date."""
+
+from collections.abc import Callable
+
+from hmmviz.errors import HMMError
+from hmmviz.figures.html import Content, Html, joined, tag
+from hmmviz.model.workspace import PAGES
+from hmmviz.scenes import controls as ui
+from hmmviz.scenes.context import Context, Unfinished
+from hmmviz.scenes.lesson_bar import lesson_bar
+from hmmviz.scenes.scene import Scene
+from hmmviz.scenes.trouble import progress, trouble
+from hmmviz.ui.component import mount
+from hmmviz.ui.session import Session
+from hmmviz.ui.state import current_session
+
+Draw = Callable[[Context], Scene]
+
+
+def show(draw: Draw) -> None:
+    session = current_session()
+    mount("stage", session, **staged(session, draw))
+
+
+def staged(session: Session, draw: Draw) -> dict[str, object]:
+    """What the browser needs to show the page."""
+    context, failure = session.context(), None
+    session.memory.waiting = False
+    try:
+        if (typed := session.current_text) and typed.error:
+            raise typed.error.with_traceback(None)
+        session.scenes = {session.page: draw(context)}
+    except HMMError as error:
+        failure = trouble(context, error, stale=session.page in session.scenes)
+    except Unfinished as unfinished:
+        failure = progress(unfinished)
+    presenting = context.view.flag("presenting")
+    lesson, lesson_keys = lesson_bar(context)
+    shortcuts = {"p": ui.viewing(presenting=not presenting)} | lesson_keys
+    if presenting:
+        shortcuts |= {str(k + 1): ui.act("view", page=page) for k, page in enumerate(PAGES)}
+        shortcuts["Escape"] = shortcuts["p"]
+    return {
+        "id": session.id,
+        "scene": session.scenes.get(session.page) or Scene(Html()),
+        "banner": joined(
+            _presenting_keys() if presenting else None, lesson, _problem(session), failure
+        ),
+        "stale": failure is not None,
+        "waiting": session.memory.waiting,
+        "presenting": presenting,
+        "shortcuts": shortcuts,
+    }
+
+
+def _problem(session: Session) -> Content:
+    problem = session.problem
+    return (
+        ui.message(problem.message, kind="error") if problem and problem.place == "stage" else None
+    )
+
+
+def _presenting_keys() -> Html:
+    keys = f"1–{len(PAGES)}: pages · M: model · ← →: step · space: play"
+    return tag(
+        "div.row.keys", ui.hint(keys), ui.button("Leave (P)", ui.viewing(presenting=None), "quiet")
+    )

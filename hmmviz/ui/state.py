@@ -1,0 +1,18 @@
+"""The session of the tab being drawn."""
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from hmmviz.io import Store
+from hmmviz.ui.session import Session
+
+
+def current_session() -> Session:
+    if "session" not in st.session_state:
+        run = get_script_run_ctx()
+        assert run is not None
+        session = st.session_state["session"] = Session(run.session_id, Store())
+        is_live = runtime.get_instance().is_active_session
+        session.open(st.query_params.get("w", ""), st.query_params.get("link", ""), is_live)
+    return st.session_state["session"]

@@ -1,0 +1,48 @@
+// The page beside the model panel: a banner and a player, and what they need of the browser.
+import { element, morph } from "../figures/dom.js";
+import { isTaken, Player } from "../figures/player.js";
+
+const POLL_AFTER = 200;
+
+export class Stage {
+  constructor(root, channel) {
+    Object.assign(this, { root, channel });
+    this.banner = element("div", { class: "stack banner" });
+    root.append(this.banner);
+    this.player = new Player(root, (action) => channel.send(action));
+    this.listening = new AbortController();
+    addEventListener("keydown", (event) => this.key(event), { signal: this.listening.signal });
+  }
+
+  show(data, swaps) {
+    this.data = data;
+    document.body.classList.toggle("presenting", data.presenting);
+    this.root.classList.toggle("stale", data.stale);
+    this.root.setAttribute("aria-busy", data.waiting);
+    morph(this.banner, data.banner);
+    this.player.show(data.scene, swaps);
+    // Streamlit drops the query on a page switch, and setting it there would add to the history.
+    const query = `?w=${data.id}`;
+    if (location.search !== query) history.replaceState(history.state, "", query);
+    clearTimeout(this.poll);
+    if (data.waiting) this.poll = setTimeout(() => this.channel.send({ do: "poll", replaces: "poll" }), POLL_AFTER);
+  }
+
+  key(event) {
+    const { key, target } = event;
+    if (key.toLowerCase() === "z" && (event.ctrlKey || event.metaKey)) {
+      if (target.typed || target.matches("textarea, input:not([data-cell], [type=range])")) return;
+      this.player.act({ do: event.shiftKey ? "redo" : "undo" });
+    } else if (isTaken(event)) return;
+    else if (key in this.data.shortcuts) this.player.act(this.data.shortcuts[key]);
+    else if (key === "m" && this.data.presenting) document.body.classList.toggle("with-panel");
+    else if (!this.player.press(key)) return;
+    event.preventDefault();
+  }
+
+  close() {
+    this.listening.abort();
+    clearTimeout(this.poll);
+    this.player.playback.playing = false;
+  }
+}
