@@ -18,10 +18,10 @@ def frozen(array: AnyArray) -> AnyArray:
     return array
 
 
+@np.errstate(divide="ignore")
 def log(values: Floats | float) -> Floats:
     """The natural logarithm, with log 0 = −inf and no warning."""
-    with np.errstate(divide="ignore"):
-        return np.asarray(np.log(values))
+    return np.log(values)  # type: ignore[return-value]
 
 
 def normalised(rows: Array) -> Floats:

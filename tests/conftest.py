@@ -15,22 +15,18 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# Compiling for each number of states takes seconds, so only the tests of that ask for it.
-dispatch.LARGEST_FIXED_SIZE = 0
-
 
 @pytest.fixture
 def run_kernels(monkeypatch):
-    """Make the kernels run as "python", "compiled", "specialised" for N, or on "threads"."""
+    """Make the kernels run as "python", "compiled", or on "threads"."""
 
     def choose(way):
         dispatch.settle()
         monkeypatch.undo()
         monkeypatch.setattr(dispatch, "PYTHON_WORK", math.inf if way == "python" else -1)
         monkeypatch.setattr(dispatch, "PYTHON_SECONDS", math.inf)
-        monkeypatch.setattr(dispatch, "LARGEST_FIXED_SIZE", 64 if way == "specialised" else 0)
         monkeypatch.setattr(threads, "WORTH_A_THREAD", 0 if way == "threads" else math.inf)
-        if way in ("python", "specialised"):
+        if way == "python":
             for kernel in dispatch.KERNELS:
                 monkeypatch.setattr(kernel, "compiled", {})
 

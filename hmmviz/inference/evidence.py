@@ -6,6 +6,7 @@ import numpy as np
 
 from hmmviz.arrays import Array, Floats, Ints
 from hmmviz.errors import HMMError
+from hmmviz.kernels.exponential import exponential
 from hmmviz.kernels.peaks import subtract_peaks
 from hmmviz.model import HMM, Emission, Observations, ObservationsLike
 
@@ -37,11 +38,13 @@ class Evidence:
 
     @cached_property
     def weights(self) -> Floats:
-        return np.exp(self.log_weights)
+        return exponential(self.log_weights)
 
     def peak_totals(self) -> Floats:
         """For each model, the sum of the peaks over all steps."""
-        return np.einsum("rk,k->r", self.peaks, self.obs.counts)
+        if self.obs.one_value_per_step:
+            return np.add.reduce(self.peaks, axis=1)
+        return np.add.reduce(self.peaks * self.obs.counts, axis=1)
 
     @cached_property
     def step_peaks(self) -> Floats:

@@ -12,7 +12,7 @@ from hmmviz.model.names import listed
 
 def impossibility(model: HMM, evidence: Evidence) -> ImpossibleSequenceError:
     obs, batch = evidence.obs, Batch.of([model])
-    forward = run_sweep(batch, evidence, True, Sweep.empty(batch, obs.steps, len(obs)))
+    forward = run_sweep(batch, evidence, True, *Sweep.empty(batch, obs.steps, len(obs)))
     sequence = int(np.argmin(forward.totals[0]))
     steps = slice(obs.bounds[sequence], obs.bounds[sequence + 1])
     reachable = forward.table[0, steps] > -np.inf

@@ -29,4 +29,4 @@ def batch_log_likelihoods(batch: Batch, obs: Observations) -> Floats:
 
 def _forward(batch: Batch, obs: Observations) -> tuple[Floats, Evidence]:
     evidence = Evidence(batch.emission, batch.n_states, obs, batch.emission.read(obs))
-    return run_sweep(batch, evidence, True, Sweep.empty(batch, 2, len(obs))).totals, evidence
+    return run_sweep(batch, evidence, True, *Sweep.empty(batch, 2, len(obs))).totals, evidence

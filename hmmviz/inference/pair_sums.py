@@ -18,8 +18,8 @@ def pair_sums(posterior: Posterior, edges: Ints) -> Floats:
         sweeps.forward.table, sweeps.backward.table, sweeps.backward.lifts,
     )  # fmt: skip
     sums = np.zeros((len(edges) - 1, 1, n, n))
-    occupancy, unused, spare = np.zeros(evidence.weights.shape), np.zeros((1, n)), np.empty((n, n))
+    occupancy, unused = np.zeros(evidence.weights.shape), np.zeros((1, n))
     for run, (begin, stop) in zip(sums, pairwise(edges.tolist()), strict=True):
-        outputs = occupancy, unused, run, unused, spare
+        outputs = occupancy, unused, run, unused
         gather(n, obs.steps, *inputs, begin + 1, stop + 1, False, True, *outputs)
     return sums[:, 0]

@@ -21,11 +21,17 @@ class Sweep(NamedTuple):
     totals: Floats  # R×sequences
 
     @classmethod
-    def empty(cls, batch: Batch, steps: int, sequences: int) -> "Sweep":
-        shape = (len(batch), steps)
-        return cls(
-            np.empty((*shape, batch.n_states)), np.empty(shape), np.empty((len(batch), sequences))
-        )
+    def empty(cls, batch: Batch, steps: int, sequences: int, copies: int = 1) -> list["Sweep"]:
+        """In one block, which the allocator can hand out again without fresh page faults."""
+        cells, n = len(batch) * steps, batch.n_states
+        return [
+            cls(
+                block[cells:].reshape(-1, steps, n),
+                block[:cells].reshape(-1, steps),
+                np.empty((len(batch), sequences)),
+            )
+            for block in np.empty((copies, cells * (n + 1)))
+        ]
 
 
 class Counts(NamedTuple):
@@ -61,17 +67,26 @@ class Sweeps:
         self.batch, self.evidence = batch, evidence
         self.split = worth_splitting(batch.n_states, obs.steps)
         if reuse and len(reuse.batch) == len(batch):
-            tables = [reuse.forward, reuse.backward]
+            self._tables: list[Sweep] = reuse._tables
         else:
-            tables = [Sweep.empty(batch, obs.steps, len(obs)) for _ in range(2)]
-        _ = evidence.weights  # computed once, before the threads part
-        passes = [partial(run_sweep, batch, evidence, k == 0, tables[k]) for k in range(2)]
-        self.forward: Sweep
-        self.backward: Sweep
-        self.forward, self.backward = run_all(passes, self.split)
+            self._tables = Sweep.empty(batch, obs.steps, len(obs), copies=2)
+        self.forward, self._has_backward = self._tables[0], self.split
+        if self.split:
+            _ = evidence.weights  # computed once, before the threads part
+            run_all([partial(run_sweep, batch, evidence, k == 0, self._tables[k]) for k in (0, 1)])
+        else:
+            run_sweep(batch, evidence, True, self.forward)
+
+    @property
+    def backward(self) -> Sweep:
+        """Without a second thread it waits until it is needed: the likelihood does without."""
+        if not self._has_backward:
+            run_sweep(self.batch, self.evidence, False, self._tables[1])
+            self._has_backward = True
+        return self._tables[1]
 
     def log_likelihoods(self) -> Floats:
-        return self.forward.totals.sum(axis=1) + self.evidence.peak_totals()
+        return np.add.reduce(self.forward.totals, axis=1) + self.evidence.peak_totals()
 
     def gamma(self) -> Floats:
         """R×T×N."""
@@ -82,18 +97,18 @@ class Sweeps:
 
     def _gather(self, by_step: bool, with_pairs: bool) -> Counts:
         batch, evidence, obs = self.batch, self.evidence, self.evidence.obs
-        n, matrix = batch.n_states, batch.transition
+        n, matrix, backward = batch.n_states, batch.transition, self.backward
         per_step = np.empty(self.forward.table.shape) if by_step else None
 
         def part(begin: int, stop: int) -> Counts:
             occupancy = np.zeros(evidence.weights.shape) if per_step is None else per_step
-            starts, ends = np.zeros((2, *batch.start.shape))
+            starts, ends = np.zeros(batch.start.shape), np.zeros(batch.start.shape)
             pairs = np.zeros(matrix.shape)
             gather(
                 n, len(batch) * obs.steps, matrix, log(matrix), evidence.weights,
                 evidence.log_weights, obs.codes, obs.bounds, self.forward.table,
-                self.backward.table, self.backward.lifts, begin, stop, by_step, with_pairs,
-                occupancy, starts, pairs, ends, np.empty((n, n)),
+                backward.table, backward.lifts, begin, stop, by_step, with_pairs,
+                occupancy, starts, pairs, ends,
             )  # fmt: skip
             if batch.like.end is not None:
                 pairs = np.concatenate([pairs, ends[..., None]], axis=2)

@@ -59,7 +59,7 @@ class BestPath(Path):
     def back_pointer(self, step: int, state: int) -> int:
         """ψ: the state at `step` − 1 on the best path to `state`."""
         arrivals = log(self.model.transition[:, state])
-        return winner(self.model.n_states, self.relative_delta[step - 1], arrivals)
+        return winner(self.relative_delta[step - 1] + arrivals)
 
     @cached_property
     def ties(self) -> int:
@@ -76,7 +76,7 @@ def viterbi(model: HMM, obs: ObservationsLike) -> BestPath:
     delta = np.empty((len(codes), n))
     log_start, log_matrix = log(model.start), log(model.transition)
     fill_delta(n, len(codes), log_start, log_matrix, evidence.log_weights[0], codes, delta)
-    last = winner(n, delta[-1], log_end)
+    last = winner(delta[-1] + log_end)
     total = delta[-1, last] + log_end[last]
     if total == -np.inf:
         raise impossibility(model, evidence)

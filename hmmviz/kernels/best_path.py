@@ -1,13 +1,13 @@
 """The max-product recursion, in logs. Back-pointers are found only where a path needs them."""
 
-import math
 from collections.abc import Sized
 
-from hmmviz.arrays import Floats
-from hmmviz.kernels.dispatch import Kernel, helper, scratch
+from hmmviz.kernels.dispatch import Kernel, helper
+from hmmviz.kernels.rows import Row, first_at_least, greatest, larger, load, scratch, store
 from hmmviz.kernels.types import In1, In2, Indices, Out2, OutIndices
 
 TIE = 1e-14  # logs this close, relative to their size, differ only by rounding
+FEW_STATES = 4
 
 
 @helper
@@ -19,49 +19,35 @@ def tie_threshold(best: float) -> float:
 def fill_delta(
     states: Sized, log_start: In1, log_matrix: In2, log_weight: In2, rows: Indices, delta: Out2
 ) -> None:
-    n = len(states)
-    carried, best = scratch(states, 1)[0], scratch(states, 1)[0]
-    for j in range(n):
-        best[j] = log_start[j]
+    best, carried = load(states, log_start, 0), scratch(states, 1)
     for t in range(len(rows)):
-        row = rows[t]
-        for j in range(n):
-            carried[j] = best[j] + log_weight[row, j]
-        for j in range(n):
-            delta[t, j] = carried[j]
-            best[j] = carried[0] + log_matrix[0, j]
-        for i in range(1, n):
-            for j in range(n):
-                candidate = carried[i] + log_matrix[i, j]
-                best[j] = candidate if candidate > best[j] else best[j]
+        best = best + load(states, log_weight, rows[t])
+        store(delta, t, best)
+        store(carried, 0, best)
+        best = load(states, log_matrix, 0) + carried[0, 0]
+        for i in range(1, len(states)):
+            best = larger(load(states, log_matrix, i) + carried[0, i], best)
 
 
 @Kernel
 def backtrace(states: Sized, delta: In2, log_into: In2, step: int, path: OutIndices) -> None:
     """Complete `path` before `step`. Row j of `log_into` is column j of log A."""
-    state = path[step]
+    state = int(path[step])
     for t in range(step - 1, -1, -1):
-        state = winner(len(states), delta[t], log_into[state])
+        if len(states) > FEW_STATES:
+            state = winner(load(states, delta, t) + load(states, log_into, state))
+        else:  # every pointer at once, two bits each, so that no step waits for the one before
+            pointers = 0
+            for j in range(len(states)):
+                pointers |= winner(load(states, delta, t) + load(states, log_into, j)) << 2 * j
+            state = pointers >> 2 * state & 3
         path[t] = state
 
 
 @helper
-def winner(n: int, delta: Floats, log_onward: Floats) -> int:
+def winner(candidates: Row) -> int:
     """The lowest state among those that tie for the best way onward."""
-    threshold = tie_threshold(_best(n, delta, log_onward))
-    state = 0
-    for i in range(n - 1, -1, -1):
-        state = i if delta[i] + log_onward[i] >= threshold else state
-    return state
-
-
-@helper
-def _best(n: int, delta: Floats, log_onward: Floats) -> float:
-    best = -math.inf
-    for i in range(n):
-        candidate = delta[i] + log_onward[i]
-        best = candidate if candidate > best else best
-    return best
+    return first_at_least(candidates, tie_threshold(greatest(candidates)))
 
 
 @Kernel
@@ -77,7 +63,9 @@ def count_ties(states: Sized, delta: In2, log_into: In2, log_end: In1) -> float:
         for j in range(n):
             if ways[j] > 0.0:
                 log_onward = log_end if t == len(delta) - 1 else log_into[j]
-                threshold = tie_threshold(_best(n, delta[t], log_onward))
+                threshold = tie_threshold(
+                    greatest(load(states, delta, t) + load(states, log_onward, 0))
+                )
                 for i in range(n):
                     earlier[i] += ways[j] if delta[t, i] + log_onward[i] >= threshold else 0.0
         for i in range(n):

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sized
 
 from hmmviz.arrays import Floats
-from hmmviz.kernels.dispatch import Kernel, helper, scratch
+from hmmviz.kernels.dispatch import Kernel, helper
+from hmmviz.kernels.rows import Row, larger, least, load, scratch, store, total
 from hmmviz.kernels.types import In2, In3, Indices, Out2, Out3
 from hmmviz.kernels.wide import log_add, log_of, plain
 
@@ -13,7 +14,7 @@ SAFE_TERM = 1e-290
 SAFE_LIFT = 200.0
 LOG_ZERO = -746.0  # exp of anything lower is 0
 NEGLIGIBLE = LOG_ZERO + math.log(SAFE_TOTAL)  # such a term's share of a safe total is 0
-BLOCK = 4  # pairs are added this many steps at a time, to pass over the N×N sums less often
+BLOCK = 8  # pairs are added this many steps at a time, to pass over the N×N sums less often
 
 
 @Kernel
@@ -36,106 +37,87 @@ def gather(
     starts: Out2,
     pairs: Out3,
     ends: Out2,
-    spare: Out2,
 ) -> None:
     """Add up γ and ξ over the steps from `begin` to `stop`, each with the pair that leads to it.
 
     γₜ is written to row t of `occupancy` if `by_step`, and otherwise added to its symbol's row.
-    `spare` is N×N working space.
     """
-    n = len(states)
-    gamma, leaving = scratch(states, 1)[0], scratch(states, 1)[0]
     careful = scratch(states, 1)[0]
     left, right = scratch(states, BLOCK), scratch(states, BLOCK)
     for model in range(len(matrices)):
         alpha, beta, lift = forward[model], backward[model], lifts[model]
         weight, log_weight, occupied = weights[model], log_weights[model], occupancy[model]
-        _fill(spare, 0.0)
         held = 0
         for sequence in range(len(bounds) - 1):
             first, last = bounds[sequence], bounds[sequence + 1] - 1
             was_safe = False
             for t in range(max(first, begin - 1), min(last + 1, stop)):
                 row = rows[t]
-                total, small = 0.0, False
-                for i in range(n):
-                    gamma[i] = plain(alpha[t, i]) * weight[row, i] * plain(beta[t, i])
-                    total += gamma[i]
-                    small |= gamma[i] < SAFE_TOTAL
-                safe = not small or _is_safe(alpha[t], weight[row], log_weight[row], beta[t], total)
-                scale = 1.0 / total if safe else 0.0
-                for i in range(n):
-                    gamma[i] *= scale
+                emitted, later = load(states, weight, row), larger(load(states, beta, t), 0.0)
+                so_far = larger(load(states, alpha, t), 0.0) * emitted
+                gamma = so_far * later
+                whole = total(gamma)
+                safe = least(gamma) > SAFE_TOTAL or _is_safe(
+                    alpha[t], weight[row], log_weight[row], beta[t], whole
+                )
+                scale = 1.0 / whole if safe else 0.0
+                gamma = gamma * scale
                 if not safe:
                     _gamma_in_logs(alpha[t], log_weight[row], beta[t], careful)
-                    for i in range(n):
-                        gamma[i] = careful[i]
+                    gamma = load(states, careful, 0)
 
                 if t >= begin:
-                    for i in range(n):
-                        if by_step:
-                            occupied[t, i] = gamma[i]
-                        else:
-                            occupied[row, i] += gamma[i]
+                    if by_step:
+                        store(occupied, t, gamma)
+                    else:
+                        _add(states, occupied, row, gamma)
                     if t == first:
-                        _add(n, gamma, starts[model])
+                        _add(states, starts, model, gamma)
                     if t == last:
-                        _add(n, gamma, ends[model])
+                        _add(states, ends, model, gamma)
                 if not with_pairs:
                     continue
 
-                if t > first and t >= begin:
-                    if safe and was_safe:
-                        for i in range(n):
-                            left[held, i] = leaving[i]
-                            right[held, i] = weight[row, i] * plain(beta[t, i])
-                        held += 1
-                        if held == BLOCK:
-                            _add_products(n, left, right, BLOCK, spare)
-                            held = 0
-                    else:
-                        _add_pair_in_logs(
-                            alpha[t - 1], log_weight[rows[t - 1]], beta[t - 1], lift[t - 1],
-                            log_matrices[model], log_weight[row], beta[t], careful, pairs[model],
-                        )  # fmt: skip
+                # ξ is left × A × right. Row `held` of left was filled by the step before.
+                if t > first and t >= begin and safe and was_safe:
+                    store(right, held, emitted * later)
+                    held += 1
+                    if held == BLOCK:
+                        _add_products(states, left, matrices[model], right, BLOCK, pairs[model])
+                        held = 0
+                elif t > first and t >= begin:
+                    _add_pair_in_logs(
+                        alpha[t - 1], log_weight[rows[t - 1]], beta[t - 1], lift[t - 1],
+                        log_matrices[model], log_weight[row], beta[t], careful, pairs[model],
+                    )  # fmt: skip
                 was_safe = safe and lift[t] < SAFE_LIFT
                 if was_safe and lift[t] != 0.0:
                     scale *= math.exp(lift[t])
-                for i in range(n):
-                    leaving[i] = plain(alpha[t, i]) * weight[row, i] * scale
-        _add_products(n, left, right, held, spare)
-        for i in range(n):
-            for j in range(n):
-                pairs[model, i, j] += spare[i, j] * matrices[model, i, j]
+                store(left, held, so_far * scale)
+        if held:
+            _add_products(states, left, matrices[model], right, held, pairs[model])
 
 
 @helper
-def _fill(matrix: Floats, value: float) -> None:
-    for i in range(matrix.shape[0]):
-        for j in range(matrix.shape[1]):
-            matrix[i, j] = value
+def _add(states: Sized, totals: Floats, index: int, row: Row) -> None:
+    store(totals, index, load(states, totals, index) + row)
 
 
 @helper
-def _add(n: int, values: Floats, totals: Floats) -> None:
-    for i in range(n):
-        totals[i] += values[i]
+def _add_products(
+    states: Sized, left: Floats, matrix: Floats, right: Floats, count: int, pairs: Floats
+) -> None:
+    for i in range(len(states)):
+        products = load(states, right, 0) * left[0, i]
+        for k in range(1, count):
+            products = products + load(states, right, k) * left[k, i]
+        _add(states, pairs, i, products * load(states, matrix, i))
 
 
 @helper
-def _add_products(n: int, left: Floats, right: Floats, count: int, sums: Floats) -> None:
-    for i in range(n):
-        for j in range(n):
-            total = sums[i, j]
-            for k in range(count):
-                total += left[k, i] * right[k, j]
-            sums[i, j] = total
-
-
-@helper
-def _is_safe(alpha: Floats, weight: Floats, log_weight: Floats, beta: Floats, total: float) -> bool:
+def _is_safe(alpha: Floats, weight: Floats, log_weight: Floats, beta: Floats, whole: float) -> bool:
     """Whether each product is either accurate as a float, or 0 in logs too."""
-    safe = total > SAFE_TOTAL
+    safe = whole > SAFE_TOTAL
     for i in range(len(alpha)):
         accurate = plain(alpha[i]) * weight[i] * plain(beta[i]) > SAFE_TERM
         safe &= accurate | (min(alpha[i], 0.0) + log_weight[i] + min(beta[i], 0.0) < NEGLIGIBLE)
@@ -145,24 +127,24 @@ def _is_safe(alpha: Floats, weight: Floats, log_weight: Floats, beta: Floats, to
 @helper
 def _log_products(alpha: Floats, log_weight: Floats, beta: Floats, products: Floats) -> float:
     """Fill `products` with log αβ, and return the log of their sum."""
-    total = -math.inf
+    whole = -math.inf
     for i in range(len(alpha)):
         products[i] = log_of(alpha[i]) + log_weight[i] + log_of(beta[i])
-        total = log_add(total, products[i])
-    return total
+        whole = log_add(whole, products[i])
+    return whole
 
 
 @helper
 def _gamma_in_logs(alpha: Floats, log_weight: Floats, beta: Floats, gamma: Floats) -> None:
-    log_total = _log_products(alpha, log_weight, beta, gamma)
-    total = 0.0
+    log_whole = _log_products(alpha, log_weight, beta, gamma)
+    whole = 0.0
     for i in range(len(gamma)):
-        counts = gamma[i] > -math.inf and gamma[i] - log_total > LOG_ZERO
-        gamma[i] = math.exp(gamma[i] - log_total) if counts else 0.0
-        total += gamma[i]
-    if total > 0.0:  # huge logs are coarse, so the shares can miss 1 by more than rounding
+        counts = gamma[i] > -math.inf and gamma[i] - log_whole > LOG_ZERO
+        gamma[i] = math.exp(gamma[i] - log_whole) if counts else 0.0
+        whole += gamma[i]
+    if whole > 0.0:  # huge logs are coarse, so the shares can miss 1 by more than rounding
         for i in range(len(gamma)):
-            gamma[i] /= total
+            gamma[i] /= whole
 
 
 @helper

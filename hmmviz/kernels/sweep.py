@@ -8,9 +8,10 @@ import math
 from collections.abc import Sized
 
 from hmmviz.arrays import Floats
-from hmmviz.kernels.dispatch import Kernel, helper, scratch
+from hmmviz.kernels.dispatch import Kernel, helper
+from hmmviz.kernels.rows import larger, least, load, scratch, store, total
 from hmmviz.kernels.types import In2, In3, Indices, Out2, Out3
-from hmmviz.kernels.wide import from_log, from_probability, log_add, log_of, plain
+from hmmviz.kernels.wide import from_log, from_probability, log_add, log_of
 
 LOW = 1e-60  # a row with an entry below this gets a second look
 FADED = 1e-30  # a row with every entry below this is lifted back to about 1
@@ -37,8 +38,7 @@ def sweep(
 
     `lifts[t]` is the log of the factor applied to row t. Tables of two rows keep only the latest.
     """
-    n = len(states)
-    carried, ahead = scratch(states, 1)[0], scratch(states, 1)[0]
+    n, joint = len(states), scratch(states, 1)
     wrap = 1 if tables.shape[1] == 2 else -1
     direction = 1 if forwards else -1
     for model in range(len(first)):
@@ -47,36 +47,28 @@ def sweep(
             t = bounds[sequence] if forwards else bounds[sequence + 1] - 1
             for i in range(n):
                 table[t & wrap, i] = from_probability(first[model, i])
-                carried[i] = plain(table[t & wrap, i])
+            carried = larger(load(states, table, t & wrap), 0.0)
             lift[t & wrap] = lifted = 0.0
             for _ in range(bounds[sequence + 1] - bounds[sequence] - 1):
                 row, here, there = rows[t], t & wrap, (t + direction) & wrap
-                _advance(n, carried, weight[row], matrix, ahead)
-                low = False
-                for j in range(n):
-                    table[there, j] = carried[j] = ahead[j]
-                    low |= ahead[j] < LOW
+                store(joint, 0, carried * load(states, weight, row))
+                carried = load(states, matrix, 0) * joint[0, 0]
+                for i in range(1, n):
+                    carried = carried + load(states, matrix, i) * joint[0, i]
+                store(table, there, carried)
                 lift[there] = 0.0
-                if low:
+                if least(carried) < LOW:
                     log_weight, log_matrix = log_weights[model, row], log_matrices[model]
                     lift[there] = _repair(table[here], log_weight, log_matrix, table[there])
                     lifted += lift[there]
-                    for j in range(n):
-                        carried[j] = plain(table[there, j])
+                    carried = larger(load(states, table, there), 0.0)
                 t += direction
-            weight_row, log_weight = weight[rows[t]], log_weights[model, rows[t]]
-            closing = _close(table[t & wrap], weight_row, log_weight, last[model])
+            closing = total(carried * load(states, weight, rows[t]) * load(states, last, model))
+            if closing > TRUSTED:
+                closing = math.log(closing)
+            else:
+                closing = _close_in_logs(table[t & wrap], log_weights[model, rows[t]], last[model])
             totals[model, sequence] = closing - lifted
-
-
-@helper
-def _advance(n: int, carried: Floats, weight: Floats, matrix: Floats, ahead: Floats) -> None:
-    for j in range(n):
-        ahead[j] = carried[0] * weight[0] * matrix[0, j]
-    for i in range(1, n):
-        joint = carried[i] * weight[i]
-        for j in range(n):
-            ahead[j] += joint * matrix[i, j]
 
 
 @helper
@@ -85,11 +77,11 @@ def _repair(before: Floats, log_weight: Floats, log_matrix: Floats, after: Float
     top = -math.inf
     for j in range(len(after)):
         if after[j] < TRUSTED:
-            total = -math.inf
+            terms = -math.inf
             for i in range(len(after)):
                 if log_matrix[i, j] > -math.inf and log_weight[i] > -math.inf:
-                    total = log_add(total, log_of(before[i]) + log_weight[i] + log_matrix[i, j])
-            after[j] = from_log(total)
+                    terms = log_add(terms, log_of(before[i]) + log_weight[i] + log_matrix[i, j])
+            after[j] = from_log(terms)
         top = max(top, after[j])  # wide numbers are in the same order as their values
     if top > FADED or top == -math.inf:
         return 0.0
@@ -101,14 +93,9 @@ def _repair(before: Floats, log_weight: Floats, log_matrix: Floats, after: Float
 
 
 @helper
-def _close(row: Floats, weight: Floats, log_weight: Floats, last: Floats) -> float:
-    total = 0.0
-    for i in range(len(row)):
-        total += plain(row[i]) * weight[i] * last[i]
-    if total > TRUSTED:
-        return math.log(total)
-    total = -math.inf
+def _close_in_logs(row: Floats, log_weight: Floats, last: Floats) -> float:
+    terms = -math.inf
     for i in range(len(row)):
         if last[i] > 0.0:
-            total = log_add(total, log_of(row[i]) + log_weight[i] + math.log(last[i]))
-    return total
+            terms = log_add(terms, log_of(row[i]) + log_weight[i] + math.log(last[i]))
+    return terms

@@ -8,7 +8,7 @@ from typing import TypeVar
 Result = TypeVar("Result")
 
 CORES = os.cpu_count() or 1
-WORTH_A_THREAD = 400_000  # steps × (states + 2)²: about a tenth of a millisecond
+WORTH_A_THREAD = 500_000  # steps × (states + 2)²: about what waking a thread costs
 
 _pool = ThreadPoolExecutor(max(CORES - 1, 1), thread_name_prefix="hmmviz-kernel")
 
@@ -17,10 +17,8 @@ def worth_splitting(n: int, steps: int) -> bool:
     return steps * (n + 2) ** 2 >= WORTH_A_THREAD
 
 
-def run_all(tasks: Sequence[Callable[[], Result]], parallel: bool = True) -> list[Result]:
+def run_all(tasks: Sequence[Callable[[], Result]]) -> list[Result]:
     """The tasks' results. The caller does any that the pool has not begun, so none ever queues."""
-    if not parallel:
-        return [task() for task in tasks]
     futures = [_pool.submit(task) for task in tasks[1:]]
     results = {0: tasks[0]()}
     for k in range(len(futures), 0, -1):

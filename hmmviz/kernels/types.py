@@ -7,6 +7,7 @@ from hmmviz.arrays import Array
 In1 = Annotated[Array, "float64", 1, False]
 In2 = Annotated[Array, "float64", 2, False]
 In3 = Annotated[Array, "float64", 3, False]
+Out1 = Annotated[Array, "float64", 1, True]
 Out2 = Annotated[Array, "float64", 2, True]
 Out3 = Annotated[Array, "float64", 3, True]
 Indices = Annotated[Array, "int32", 1, False]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hmmviz.arrays import Array, Floats, log
+from hmmviz.arrays import Array, Bools, Floats, log
 from hmmviz.errors import HMMError
 from hmmviz.inference.evidence import Evidence
 from hmmviz.inference.sweeps import Counts, Sweeps
@@ -33,9 +33,13 @@ class EM:
             outgoing = np.repeat(start[:, None], batch.n_states, axis=1)
         else:
             outgoing = reestimated(batch.outgoing, counts.outgoing, free.transition, pseudocount)
-        cells = np.tile(free.emission, (len(batch), 1))
+        cells = self._free_emissions(batch)
         emission = batch.emission.refitted(self.data, counts.weights, cells, pseudocount)
         return Batch(start, outgoing, emission, batch.like)
+
+    def _free_emissions(self, batch: Batch) -> Bools:
+        cells = self.free.emission
+        return cells if len(batch) == 1 else np.concatenate([cells] * len(batch))
 
     def step(self, batch: Batch) -> Batch:
         return self.maximise(batch, self.expect(batch).counts())
@@ -44,7 +48,7 @@ class EM:
         """What pseudocounts add to the objective: a Dirichlet log density, less its constant."""
         if not self.pseudocount:
             return 0.0
-        emission = batch.emission.log_prior(np.tile(self.free.emission, (len(batch), 1)))
+        emission = batch.emission.log_prior(self._free_emissions(batch))
         return self.pseudocount * (
             log(np.where(self.free.start, batch.start, 1.0)).sum(axis=1)
             + log(np.where(self.free.transition, batch.outgoing, 1.0)).sum(axis=(1, 2))

@@ -18,6 +18,10 @@ class History(Sequence[HMM]):
     def __len__(self) -> int:
         return max(self._kept) + 1
 
+    @property
+    def final(self) -> Batch:
+        return self._kept[len(self) - 1]
+
     @overload
     def __getitem__(self, index: int) -> HMM: ...
     @overload

@@ -35,6 +35,8 @@ def random_start(pooled: Emission, obs: Observations, n: int, structure: str, se
     if structure != "left-to-right":
         emission = emission.take(np.argsort(emission.centres, kind="stable"))
     model = HMM(np.full(n, 1 / n), transition, emission)
+    if structure == "full":
+        return model
     return with_structure(model, structure, stay=1 - min(0.5, n / obs.lengths.mean()))
 
 

@@ -1,11 +1,12 @@
 """Several models of one shape, as arrays, so that they can be scored and trained in one call."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
-from hmmviz.arrays import Floats, Ints
+from hmmviz.arrays import Floats, Ints, frozen
 from hmmviz.model.emissions import Emission
 from hmmviz.model.hmm import HMM
 
@@ -16,6 +17,17 @@ class Batch:
     outgoing: Floats  # R×N×N, or R×N×(N+1) with end probabilities
     emission: Emission  # with R·N states
     like: HMM  # for the names of the states, and whether they form a mixture
+    n_states: int = field(init=False)
+    transition: Floats = field(init=False)
+    closing: Floats = field(init=False)  # R×N: the end probabilities, or ones
+
+    def __post_init__(self) -> None:
+        n, ends = self.start.shape[1], self.like.end is not None
+        vars(self).update(
+            n_states=n,
+            transition=np.ascontiguousarray(self.outgoing[:, :, :n] if ends else self.outgoing),
+            closing=self.outgoing[..., n].copy() if ends else _ones(self.start.shape),
+        )
 
     @classmethod
     def of(cls, models: Sequence[HMM]) -> "Batch":
@@ -44,18 +56,6 @@ class Batch:
     def __len__(self) -> int:
         return len(self.start)
 
-    @property
-    def n_states(self) -> int:
-        return self.like.n_states
-
-    @property
-    def transition(self) -> Floats:
-        return np.ascontiguousarray(self.outgoing[:, :, : self.n_states])
-
-    @property
-    def closing(self) -> Floats:
-        return np.ones(self.start.shape) if self.like.end is None else self.outgoing[..., -1].copy()
-
     def take(self, members: Sequence[int] | Ints) -> "Batch":
         states = (np.asarray(members)[:, None] * self.n_states + np.arange(self.n_states)).ravel()
         emission = self.emission.take(states)
@@ -69,3 +69,8 @@ class Batch:
             end=None if self.like.end is None else self.outgoing[member, :, n],
             emission=self.emission.take(np.arange(member * n, (member + 1) * n)),
         )
+
+
+@lru_cache(maxsize=16)
+def _ones(shape: tuple[int, ...]) -> Floats:
+    return frozen(np.ones(shape))

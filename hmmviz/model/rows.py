@@ -89,8 +89,12 @@ def reestimated(rows: Floats, counts: Floats, free: Bools, pseudocount: float) -
 
     A row with no counts keeps its values.
     """
-    counts = (counts + pseudocount) * free
-    totals = counts.sum(axis=-1, keepdims=True)
+    everything_is_free = np.count_nonzero(free) == free.size
+    counts = counts + pseudocount if pseudocount else counts
+    counts = counts if everything_is_free else counts * free
+    totals = np.add.reduce(counts, axis=-1, keepdims=True)
+    if everything_is_free and np.count_nonzero(totals) == totals.size:
+        return counts / totals
     # Not 1 less the fixed cells: that would round a tiny share to 0.
     has_fixed = (rows * ~free).any(axis=-1, keepdims=True)
     share = np.where(has_fixed, (rows * free).sum(axis=-1, keepdims=True), 1.0)

@@ -4,14 +4,15 @@ from pathlib import Path
 
 import streamlit as st
 
-from hmmviz.kernels.dispatch import warm_up
+from hmmviz.kernels.dispatch import PYTHON_WORK, prepare
+from hmmviz.model.workspace import Workspace
 from hmmviz.ui.component import mount
 from hmmviz.ui.dialogs import DIALOGS
 from hmmviz.ui.panel import model_panel
 from hmmviz.ui.state import current_session
 
 LOGO = Path(__file__).parent / "web" / "logo.svg"
-WARM_UP_AFTER = 2.0  # seconds: compiling must not slow the first picture
+MOST_STATES_AHEAD = 16
 
 
 def run(pages: dict[str, st.Page]) -> None:
@@ -31,4 +32,12 @@ def run(pages: dict[str, st.Page]) -> None:
             DIALOGS[session.dialog](session)
     finally:
         session.save()
-    warm_up(after=WARM_UP_AFTER)
+    _look_ahead(session.workspace)
+
+
+def _look_ahead(workspace: Workspace) -> None:
+    """Where the data need compiled kernels, have them ready for one state more and one fewer."""
+    n, obs = workspace.model.n_states, workspace.observations
+    if obs and obs.steps * (n + 3) > PYTHON_WORK and n <= MOST_STATES_AHEAD:
+        for size in (n, n + 1, max(n - 1, 1)):
+            prepare(size)

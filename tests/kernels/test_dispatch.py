@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import hmmviz as hv
-from hmmviz.kernels import dispatch
+from hmmviz.kernels.exponential import exponential
 from hmmviz.kernels.peaks import subtract_peaks
 from hmmviz.kernels.threads import run_all
 from tests.support import FAMILIES, random_model, random_steps
@@ -20,7 +20,7 @@ def answers():
         yield hv.sample(model, 20, seed).path
 
 
-@pytest.mark.parametrize("way", ["compiled", "specialised", "threads"])
+@pytest.mark.parametrize("way", ["compiled", "threads"])
 def test_every_way_of_running_agrees_with_python(run_kernels, way):
     run_kernels("python")
     expected = list(answers())
@@ -28,7 +28,7 @@ def test_every_way_of_running_agrees_with_python(run_kernels, way):
     run_kernels(way)
     for found, value in zip(answers(), expected, strict=True):
         assert_allclose(found, value, rtol=1e-11, atol=1e-300)
-    assert (3 if way == "specialised" else dispatch.ANY_SIZE) in subtract_peaks.compiled
+    assert 3 in subtract_peaks.compiled
 
 
 def test_nested_tasks_finish_in_order():
@@ -36,3 +36,10 @@ def test_nested_tasks_finish_in_order():
         return lambda: run_all([lambda: k, lambda: -k])
 
     assert run_all([inner(k) for k in range(9)]) == [[k, -k] for k in range(9)]
+
+
+def test_the_long_exponential_is_numpys_to_rounding():
+    logs = -np.append(
+        np.random.default_rng(0).uniform(0, 707, 10**5), [0, 1e-300, 1e-9, 800, np.inf]
+    )
+    assert_allclose(exponential(logs), np.exp(logs), rtol=5e-16, atol=0)

@@ -63,10 +63,10 @@ class Categorical(Emission):
 
     def counts(self, data: Array, weights: Floats) -> Floats:
         """N×M: how often each state is expected to have shown each symbol."""
-        counts = np.zeros(self.probabilities.shape)
-        seen = data >= 0
-        np.add.at(counts.T, data[seen], weights.T[seen])
-        return counts
+        n, m = self.probabilities.shape
+        counts = np.zeros((m + 2, n))  # the two negative columns, for missing values, come last
+        np.add.at(counts, data, weights.T)
+        return np.ascontiguousarray(counts[:m].T)
 
     def refitted(self, data: Array, weights: Floats, free: Bools, pseudocount: float) -> Self:
         counts = self.counts(data, weights)

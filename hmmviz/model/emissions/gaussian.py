@@ -13,7 +13,7 @@ from hmmviz.model.emissions.numeric import Numeric, require_numbers, weighted_me
 from hmmviz.model.observations import Observations
 from hmmviz.model.rows import as_floats
 
-FLOOR = 1e-10  # of the data's own variance, so that units do not matter
+FLOOR, FULL_FLOOR = 1e-8, 1e-10  # relative to the data, so that units do not matter
 LARGEST = 1e100  # its square, summed over any sequence, is still a float
 LOG_TWO_PI = float(np.log(2 * np.pi))
 
@@ -103,33 +103,32 @@ class Gaussian(Numeric):
     def refitted(self, data: Array, weights: Floats, free: Bools, pseudocount: float) -> Self:
         weights = np.ascontiguousarray(weights)
         refit = self._refit_full if self.is_full else self._refit_diagonal
-        means, covariances = refit(data, weights, free, _floors(data, weights))
+        means, covariances = refit(data, weights, free)
         return self._with(
             means=means.reshape(self.means.shape),
             covariances=covariances.reshape(self.covariances.shape),
         )
 
-    def _refit_diagonal(
-        self, data: Floats, weights: Floats, free: Bools, floors: Floats
-    ) -> tuple[Floats, Floats]:
+    def _refit_diagonal(self, data: Floats, weights: Floats, free: Bools) -> tuple[Floats, Floats]:
         means, variances = self._means.copy(), self._variances.copy()
         for d, values in enumerate(data.T):
             np.copyto(means[:, d], weighted_means(weights, values, means[:, d]), where=free[:, d])
             squares = values - means[:, d, None]
             squares *= squares
             spread = weighted_means(weights, squares, variances[:, d])
-            # A variance that starts below the floor is not pushed up: that could lower ℓ.
-            spread = np.maximum(spread, np.minimum(floors[d], variances[:, d]))
+            # Finding the floor takes a sort, so first see whether any variance could be near it.
+            if not spread.min() > 4 * FLOOR * (np.abs(values).max() ** 2 or 1):
+                # One that starts below the floor is not pushed up: that could lower ℓ.
+                floor = _floors(values[:, None], weights, is_full=False)[0]
+                spread = np.maximum(spread, np.minimum(floor, variances[:, d]))
             np.copyto(variances[:, d], spread, where=free[:, self.width + d])
         return means, variances
 
-    def _refit_full(
-        self, data: Floats, weights: Floats, free: Bools, floors: Floats
-    ) -> tuple[Floats, Floats]:
+    def _refit_full(self, data: Floats, weights: Floats, free: Bools) -> tuple[Floats, Floats]:
         """A locked cell holds its state's whole mean, or whole covariance."""
         means, covariances = self.means.copy(), self.covariances.copy()
         weights = weights * ~np.isnan(data).all(axis=1)
-        patterns = list(_patterns(data))
+        patterns, floors = list(_patterns(data)), _floors(data, weights, is_full=True)
         for state in np.flatnonzero(weights.sum(axis=1) > 1e-290):
             shares = weights[state] / weights[state].sum()
             values, doubt = _imputed(data, patterns, means[state], covariances[state], shares)
@@ -142,7 +141,7 @@ class Gaussian(Numeric):
         return means, covariances
 
     def collapsed(self, data: Array, weights: Floats) -> Bools:
-        unit = np.sqrt(_floors(data, weights))
+        unit = np.sqrt(_floors(data, weights, self.is_full))
         return np.linalg.eigvalsh(self.matrices / np.outer(unit, unit))[:, 0] < 1.01
 
     def sample(self, path: Ints, rng: np.random.Generator) -> Observations:
@@ -222,13 +221,21 @@ def _check_state(state: int, mean: Floats, spread: Floats) -> None:
             )
 
 
-def _floors(data: Floats, weights: Floats) -> Floats:
-    """The least variance of each column. A constant column has only its size to go by."""
-    counts, floors = np.einsum("nk->k", weights)[None], []
-    for values in data.T:
-        mean = weighted_means(counts, values, np.zeros(1))[0]
-        variance = weighted_means(counts, (values - mean) ** 2, np.zeros(1))[0]
-        floors.append(FLOOR * (variance if variance > 1e-24 * mean**2 else mean**2 or 1.0))
+def _floors(data: Floats, weights: Floats, is_full: bool) -> Floats:
+    """The least variance of each column, from the distinct values that occur in it.
+
+    It is a share of their typical gap squared, which no outlier or far cluster can inflate. A full
+    matrix that thin could not be inverted, so there it is a share of their variance.
+    """
+    occurs, floors = weights.any(axis=0), []
+    for column in data.T:
+        values = np.unique(column[occurs & ~np.isnan(column)])
+        if len(values) < 2:
+            floors.append(FLOOR * (float(values @ values) or 1.0))
+        elif is_full:
+            floors.append(FULL_FLOOR * float(values.var()))
+        else:
+            floors.append(FLOOR * float(np.quantile(np.diff(values), 0.5, method="lower")) ** 2)
     return np.maximum(floors, 1e-300)
 
 

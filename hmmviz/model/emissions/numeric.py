@@ -50,9 +50,11 @@ def require_numbers(obs: Observations) -> None:
 
 def weighted_means(weights: Floats, values: Floats, otherwise: Floats) -> Floats:
     """For each state, the mean of the values present; `otherwise` if they have no weight."""
-    if (missing := np.isnan(values)).any():
-        weights, values = weights * ~missing, np.where(missing, 0.0, values)
-    totals = np.einsum("nk->n", weights)
-    sums = np.einsum("nk,nk->n", weights, np.broadcast_to(values, weights.shape))
+    sums = np.vecdot(weights, values)
+    if np.isnan(sums[0]):
+        missing = np.isnan(values)
+        weights = weights * ~missing
+        sums = np.vecdot(weights, np.where(missing, 0.0, values))
+    totals = np.add.reduce(weights, axis=1)
     # A denormal total has too few digits to divide by.
     return np.divide(sums, totals, out=np.array(otherwise), where=totals > 1e-290)

@@ -45,10 +45,11 @@ class _Search:
         self.right = list(self._matches(RIGHT))
 
     def verdict(self) -> Verdict:
-        right = _first_fit(self.right, lenient=False)
+        credible = [match for match in self.right if self._evidence(match) > 0]
+        right = _first_fit(credible, lenient=False)
         if right and self._oddness(right) < 2:
             return self._marked(right, lenient=False)
-        roughly_right = right or _first_fit(self.right, lenient=True)
+        roughly_right = right or _first_fit(credible, lenient=True)
         # A wrong recipe that gives every digit beats rounding, unless there are few to give.
         if roughly_right and roughly_right.attempt.filled.sum() <= 4:
             return self._marked(roughly_right)
@@ -69,6 +70,10 @@ class _Search:
         rescaled = match.target.scale is not RAW
         return (attempt.notation is not usual) + rescaled + attempt.layout.is_reversed
 
+    def _evidence(self, match: Match) -> int:
+        """The cells left once each oddness has been paid for. One cell fits some odd reading."""
+        return int(match.attempt.filled.sum()) - self._oddness(match)
+
     def _plainest(self, causes: dict[str, Match]) -> dict[str, Match]:
         least = min(map(self._oddness, causes.values()), default=0)
         return {slug: match for slug, match in causes.items() if self._oddness(match) == least}
@@ -85,7 +90,8 @@ class _Search:
         for slug, recipe in suspects(self.problem.table):
             if slug in exact:
                 continue
-            close = [m for m in self._matches(recipe) if m.attempt.fits(m.target, lenient=True)]
+            credible = (m for m in self._matches(recipe) if self._evidence(m) > 1)
+            close = [m for m in credible if m.attempt.fits(m.target, lenient=True)]
             if close:
                 rough.setdefault(slug, close[0])
             if match := _first_fit(close, lenient=False):

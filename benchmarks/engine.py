@@ -1,0 +1,151 @@
+"""The engine against hmmlearn and dynamax. Every figure is the peer's time over ours."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+import hmmviz as hv
+from benchmarks import peers
+from benchmarks.timing import print_table, race, ratio
+from hmmviz.kernels.dispatch import KERNELS
+from hmmviz.learning.starts import random_start, with_structure
+
+SIZES = (2, 3, 4, 8, 16, 64)
+MUST = {"Baum-Welch": 5, "Viterbi": 2.5, "Likelihood": 2.5, "Forward-backward": 2.5}
+LOG_MODE_WORK = 3e6  # steps × states², beyond which hmmlearn's log mode is far too slow to win
+HEADINGS = [f"N = {n}" for n in SIZES]
+
+
+def random_model(family: str, n: int) -> hv.HMM:
+    rng = np.random.default_rng(n)
+    emission = {
+        "categorical": hv.Categorical(rng.dirichlet(np.ones(8), n)),
+        "poisson": hv.Poisson(rng.uniform(2, 40, n)),
+        "gaussian": hv.Gaussian(rng.uniform(-5, 5, n), rng.uniform(0.5, 2, n)),
+    }[family]
+    transition = 0.6 * np.eye(n) + 0.4 * rng.dirichlet(np.ones(n), n)
+    return hv.HMM(rng.dirichlet(np.ones(n)), transition, emission)
+
+
+def sampled(model: hv.HMM, steps: int, seed: int = 0) -> Any:
+    values = hv.sample(model, steps, seed).observations.sequences[0]
+    return values if model.emission.family == "gaussian" else values.astype(int)
+
+
+def speed_up(work: str, model: hv.HMM, obs: Any, against: Sequence[str]) -> float:
+    rivals = {"hmmviz": peers.ours(work, model, obs)}
+    for peer in against:
+        rivals[peer] = (
+            peers.dynamax(work, model, obs)
+            if peer == "dynamax"
+            else peers.hmmlearn(work, model, obs, peer)
+        )
+    seconds, answers = race(rivals)
+    for peer in against:
+        np.testing.assert_allclose(
+            answers[peer], answers["hmmviz"], 1e-6, 1e-9, err_msg=f"{work}, {peer}"
+        )
+    return min(seconds[peer] for peer in against) / seconds["hmmviz"]
+
+
+def long_sequences(
+    family: str, lengths: Sequence[int], sizes: Sequence[int] = SIZES
+) -> Iterator[list[str]]:
+    for work in peers.WORKS:
+        for steps in lengths:
+            row = [f"{work}, T = {steps:,}"]
+            for n in sizes:
+                model = random_model(family, n)
+                against = ["scaling", "dynamax"] + ["log"] * (steps * n * n <= LOG_MODE_WORK)
+                must = MUST[work] if family == "categorical" else 2
+                too_slow = steps * n * n > 5e8
+                row.append(
+                    "–"
+                    if too_slow
+                    else ratio(speed_up(work, model, sampled(model, steps), against), must)
+                )
+            yield row
+
+
+def short_sequences() -> Iterator[list[str]]:
+    models = [random_model("categorical", n) for n in SIZES]
+    for work in peers.WORKS:
+        for family in ("categorical", "poisson", "gaussian"):
+            cases = [random_model(family, n) for n in SIZES]
+            # Twenty steps cannot train many states: hmmlearn divides by zero there.
+            figures = [
+                "–"
+                if work == "Baum-Welch" and model.n_states > 3 and family != "categorical"
+                else ratio(speed_up(work, model, sampled(model, 20), ["scaling", "log"]), 1)
+                for model in cases
+            ]
+            yield [f"{work}, T = 20, {family}", *figures]
+    for work in ("Baum-Welch", "Likelihood"):
+        many = [list(sampled(model, 40_000).reshape(2000, 20)) for model in models]
+        figures = [
+            ratio(speed_up(work, *case, ["scaling"]), 10) for case in zip(models, many, strict=True)
+        ]
+        yield [f"{work}, 2,000 sequences of 20", *figures]
+
+
+def underflowing() -> Iterator[list[str]]:
+    """Each state holds for a long stretch, so those left behind fall far below 10⁻³⁰⁸."""
+    for work in peers.WORKS:
+        row = [work]
+        for n in SIZES:
+            model = with_structure(
+                random_model("categorical", n), "left-to-right", stay=1 - n / 10_000
+            )
+            row.append(ratio(speed_up(work, model, sampled(model, 10_000), ["log"]), 3))
+        yield row
+
+
+def restarts() -> Iterator[list[str]]:
+    for family in ("categorical", "poisson", "gaussian"):
+        steps = sampled(random_model(family, 3), 2000)
+        obs = hv.Observations.of(steps)
+        pooled = type(random_model(family, 3).emission).pooled(obs)
+        starts = [
+            random_start(pooled, obs, 3, "full", rng) for rng in np.random.default_rng(0).spawn(32)
+        ]
+        seconds, answers = race(
+            {
+                "hmmviz": lambda: hv.fit(steps, 3, family, 32, 0, 50, 0).log_likelihood,  # noqa: B023
+                "hmmlearn": lambda: max(
+                    peers.estimator(start, "scaling", 50).fit(steps[:, None]).score(steps[:, None])  # noqa: B023
+                    for start in starts  # noqa: B023
+                ),
+            }
+        )
+        np.testing.assert_allclose(answers["hmmlearn"], answers["hmmviz"], 1e-6)
+        yield [family, ratio(seconds["hmmlearn"] / seconds["hmmviz"], 10)]
+
+
+def main() -> None:
+    for kernel in KERNELS:  # what a program reaches by itself after its first few calls
+        for n in SIZES:
+            kernel.compile(n)
+    headings = ["", *HEADINGS]
+    print_table(
+        "Symbols, against the faster peer",
+        headings,
+        long_sequences("categorical", (10**4, 10**5, 10**6)),
+    )
+    for family in ("poisson", "gaussian"):
+        print_table(
+            f"{family.title()}, against the faster peer",
+            headings,
+            long_sequences(family, (10**4, 10**5)),
+        )
+    print_table("Short sequences, against hmmlearn", headings, short_sequences())
+    print_table("Left to right, T = 10,000, against hmmlearn's log mode", headings, underflowing())
+    print_table(
+        "`fit`: 32 restarts of 50 iterations, N = 3, T = 2,000",
+        ["", "against hmmlearn's scaling mode"],
+        restarts(),
+    )
+
+
+if __name__ == "__main__":
+    main()

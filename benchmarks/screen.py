@@ -1,0 +1,193 @@
+"""The app in Chromium, against a stock Streamlit app on the same machine."""
+
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import median
+
+import psutil
+from playwright.sync_api import Browser, Page
+
+import hmmviz as hv
+from benchmarks.serving import HMMVIZ, ROOT, SCREEN, Server, chromium, serving, settle
+from benchmarks.timing import print_table, ratio
+from hmmviz.io import Store
+from hmmviz.learning.starts import perturbed
+from hmmviz.model.edits import resized
+from hmmviz.model.workspace import PAGES, Workspace
+from hmmviz.teaching.presets import PRESETS
+
+STOCK = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true")
+STOCK += ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false", "--server.port")
+STOCK_FOLDER = ROOT / "benchmarks" / "stock"
+WATCH = (ROOT / "benchmarks" / "repaint.js").read_text()
+PLOTS, CELL = ".js-plotly-plot", '[data-cell="transition:0:0"]'
+EDITS, WARM_UP = 21, 6
+COUNT_PAINTS = """() => {
+    window.paints = [];
+    addEventListener('hmmviz-painted', () => requestAnimationFrame((at) => paints.push(at)));
+}"""
+
+
+def repaint(page: Page, trigger: Callable[[], object], selector: str = PLOTS, count: int = 1) -> tuple[float, int]:
+    """Milliseconds from the trigger to the picture, and the blank frames on the way."""
+    page.evaluate(WATCH, [selector, count])
+    trigger()
+    milliseconds, blank = page.evaluate("repaint")
+    return milliseconds, blank
+
+
+def summary(results: list[tuple[float, int]]) -> tuple[float, int]:
+    return median(time for time, _ in results[WARM_UP:]), sum(blank for _, blank in results[WARM_UP:])
+
+
+def stock_edits(page: Page) -> tuple[float, int]:
+    page.wait_for_function(f"document.querySelectorAll('{PLOTS} .hm').length == 2")
+    results = []
+    for k in range(EDITS):
+        page.locator("[data-testid=stDataFrame]").click(position={"x": 60, "y": 52})
+        page.wait_for_timeout(150)
+        page.keyboard.press("0")
+        page.locator("#portal input").fill(f"0.{21 + 3 * k}")
+        results.append(repaint(page, lambda: page.keyboard.press("Enter"), count=3))
+        page.wait_for_timeout(300)
+    return summary(results)
+
+
+def our_edits(page: Page, selector: str = PLOTS, first: int = 21) -> tuple[float, int]:
+    results = []
+    for k in range(EDITS):
+        page.locator(CELL).fill(f"0.{first + 3 * k}")
+        results.append(repaint(page, lambda: page.keyboard.press("Enter"), selector))
+        settle(page)
+        page.wait_for_timeout(100)
+    return summary(results)
+
+
+class Bench:
+    def __init__(self, browser: Browser, server: Server, home: Path) -> None:
+        self.page = browser.new_context(viewport=SCREEN).new_page()
+        self.server, self.store = server, Store(home)
+
+    def open(self, workspace: Workspace, page: str = "trellis") -> Page:
+        self.store.save(id := self.store.new_id(), workspace)
+        self.page.goto(f"{self.server.url}{page.removeprefix('trellis')}?w={id}")
+        settle(self.page)
+        return self.page
+
+
+def sampled(states: int, steps: int) -> Workspace:
+    model = perturbed(resized(PRESETS["weather"].workspace.model, "ABCD"[:states]), seed=0)
+    return Workspace(model, hv.sample(model, steps, seed=0).observations)
+
+
+def edits(bench: Bench, stock: float) -> Iterator[list[object]]:
+    for name in ("trellis", "posteriors", "train", "why_em_works", "check"):
+        ours, blank = our_edits(bench.open(sampled(3, 10), name))
+        yield [PAGES[name], f"{ours:.0f}", ratio(stock / ours, 4 if name in ("trellis", "posteriors") else 2), blank]
+
+
+def lengths(bench: Bench) -> Iterator[list[object]]:
+    for name in ("trellis", "posteriors"):
+        short, long = (our_edits(bench.open(sampled(4, steps), name))[0] for steps in (10, 10**6))
+        yield [PAGES[name], f"{short:.0f}", f"{long:.0f}", f"{long / short:.1f}×"]
+
+
+def rate(page: Page, act: Callable[[], object]) -> str:
+    page.evaluate(COUNT_PAINTS)
+    act()
+    frames = sorted(set(page.evaluate("paints")))
+    settle(page)
+    return f"{1000 * (len(frames) - 1) / (frames[-1] - frames[0]):.0f} a second"
+
+
+def drag(page: Page) -> None:
+    box = page.locator(CELL).bounding_box()
+    assert box
+    x, y, until = box["x"] + box["width"] / 2, box["y"] + 10, time.monotonic() + 3
+    page.mouse.move(x, y)
+    page.mouse.down()
+    while time.monotonic() < until:
+        page.mouse.move(x - 10 - abs(time.monotonic() * 200 % 200 - 100), y)
+    page.mouse.up()
+
+
+def play(page: Page) -> None:
+    page.get_by_label("Speed").select_option("16")
+    page.get_by_label("Play", exact=True).click()
+    page.get_by_label("Play", exact=True).wait_for()
+
+
+def responses(bench: Bench) -> Iterator[list[object]]:
+    def timed(page: Page, triggers: list[Callable[[], object]], selector: str) -> str:
+        results = []
+        for k in range(WARM_UP + 7):
+            results.append(repaint(page, triggers[k % len(triggers)], selector))
+            settle(page)
+        return f"{summary(results)[0]:.0f} ms"
+
+    boxes, coins = PRESETS["boxes_training"].workspace, PRESETS["three_coins"].workspace
+    page = bench.open(boxes)
+    nodes = [lambda k=k: page.locator("[data-slot=alpha] .point").nth(k).click(force=True) for k in (4, 8)]
+    yield ["Click a node to its arithmetic", timed(page, nodes, ".formula")]
+    yield ["Drag a value on Trellis", rate(page, lambda: drag(page))]
+    page = bench.open(boxes.viewing(stepping="cell"))
+    yield ["Step to the next cell", timed(page, [lambda: page.keyboard.press("ArrowRight")], ".formula")]
+    page = bench.open(boxes, "posteriors")
+    yield ["Drag a value on Posteriors", rate(page, lambda: drag(page))]
+    page = bench.open(boxes, "train")
+    yield ["Play training at full speed", rate(page, lambda: play(page))]
+    for picture, name in (("climb", "the bounds"), ("landscape", "the 100×100 landscape")):
+        page = bench.open(coins.viewing(em_picture=picture), "why_em_works")
+        yield [f"Edit to {name}, three coins", f"{our_edits(page, '.stage .stats')[0]:.0f} ms"]
+
+
+def memory(bench: Bench) -> list[object]:
+    page, process, sizes = bench.open(sampled(3, 10)), psutil.Process(bench.server.pid), []
+    page.locator(CELL).focus()
+    for k in range(1201):
+        page.locator(CELL).fill(f"0.{100 + k % 800}")
+        repaint(page, lambda: page.keyboard.press("Enter"))
+        if k in (200, 1200):
+            sizes.append(process.memory_info().rss / 2**20)
+    return ["Server memory over 1,000 edits", f"{sizes[0]:.0f} to {sizes[1]:.0f} MB"]
+
+
+def launch(browser: Browser, home: Path, stock: bool) -> float:
+    """Seconds from the command to the first picture, with an empty browser cache and no kernels."""
+    page = browser.new_context(viewport=SCREEN).new_page()
+    command, folder = (STOCK, STOCK_FOLDER) if stock else (HMMVIZ, ROOT)
+    began = time.perf_counter()
+    with serving(home, command, cwd=folder, NUMBA_CACHE_DIR=tempfile.mkdtemp(dir=home)) as server:
+        page.goto(server.url)
+        page.wait_for_function(f"document.querySelector('{PLOTS} .trace')")
+        seconds = time.perf_counter() - began
+    page.context.close()
+    return seconds
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        home = Path(folder)
+        times = [[launch(browser, home, stock) for stock in (True, False)] for _ in range(5)]
+        theirs, ours = (median(column) for column in zip(*times, strict=True))
+        print_table("Launch to first picture", ["stock", "hmmviz", "ratio"], [[f"{theirs:.1f} s", f"{ours:.1f} s", f"{ours / theirs:.2f}×"]])
+        with serving(home, STOCK, cwd=STOCK_FOLDER) as server:
+            page = browser.new_page(viewport=SCREEN)
+            page.goto(server.url)
+            stock, blank = stock_edits(page)
+            page.close()
+        with serving(home) as server:
+            bench = Bench(browser, server, home)
+            rows = [["Stock baseline", f"{stock:.0f}", "1×", blank], *edits(bench, stock)]
+            print_table("Edit to repaint, 3 states and 10 steps", ["", "ms", "sooner than stock", "blank frames"], rows)
+            print_table("Edit to repaint by length, 4 states", ["", "T = 10, ms", "T = 10⁶, ms", "ratio"], lengths(bench))
+            print_table("At textbook sizes", ["", "measured"], responses(bench))
+        with serving(home) as server:
+            print_table("Memory", ["", "measured"], [memory(Bench(browser, server, home))])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,39 @@
+"""Timing rivals side by side, and printing the result."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from hmmviz.kernels.dispatch import settle
+
+ROUNDS = 5
+LEAST_SECONDS = 0.02  # for each rival in each round
+PATIENCE = 1.0  # a rival that has had this many seconds gets no more rounds
+
+
+def race(rivals: Mapping[str, Callable[[], Any]]) -> tuple[dict[str, float], dict[str, Any]]:
+    """Each rival's best time, taking turns after a warm-up, and what each returned."""
+    results = {name: run() for name, run in rivals.items()}
+    settle()
+    best, spent = dict.fromkeys(rivals, float("inf")), dict.fromkeys(rivals, 0.0)
+    for _ in range(ROUNDS):
+        for name, run in rivals.items():
+            until = spent[name] + LEAST_SECONDS
+            while spent[name] < min(until, PATIENCE):
+                began = time.perf_counter()
+                run()
+                seconds = time.perf_counter() - began
+                best[name], spent[name] = min(best[name], seconds), spent[name] + seconds
+    return best, results
+
+
+def ratio(value: float, must: float) -> str:
+    """A speed-up, in bold if it misses what it must reach."""
+    text = f"{value:.1f}×" if value < 100 else f"{value:.0f}×"
+    return text if value >= must else f"**{text}**"
+
+
+def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print(f"\n### {title}\n\n| {' | '.join(headings)} |\n| --- |{' ---: |' * (len(headings) - 1)}")
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
