@@ -25,13 +25,23 @@ STOCK_FOLDER = ROOT / "benchmarks" / "stock"
 WATCH = (ROOT / "benchmarks" / "repaint.js").read_text()
 PLOTS, CELL = ".js-plotly-plot", '[data-cell="transition:0:0"]'
 EDITS, WARM_UP = 21, 6
+WAVE = """async (cell) => {
+    const middle = document.querySelector(cell).getBoundingClientRect().x;
+    for (const until = performance.now() + 3000; performance.now() < until; ) {
+        const clientX = middle - 20 + Math.abs(((performance.now() / 5) % 240) - 120);
+        dispatchEvent(new PointerEvent('pointermove', { clientX }));
+        await new Promise(requestAnimationFrame);
+    }
+}"""
 COUNT_PAINTS = """() => {
     window.paints = [];
     addEventListener('hmmviz-painted', () => requestAnimationFrame((at) => paints.push(at)));
 }"""
 
 
-def repaint(page: Page, trigger: Callable[[], object], selector: str = PLOTS, count: int = 1) -> tuple[float, int]:
+def repaint(
+    page: Page, trigger: Callable[[], object], selector: str = PLOTS, count: int = 1
+) -> tuple[float, int]:
     """Milliseconds from the trigger to the picture, and the blank frames on the way."""
     page.evaluate(WATCH, [selector, count])
     trigger()
@@ -40,7 +50,9 @@ def repaint(page: Page, trigger: Callable[[], object], selector: str = PLOTS, co
 
 
 def summary(results: list[tuple[float, int]]) -> tuple[float, int]:
-    return median(time for time, _ in results[WARM_UP:]), sum(blank for _, blank in results[WARM_UP:])
+    return median(time for time, _ in results[WARM_UP:]), sum(
+        blank for _, blank in results[WARM_UP:]
+    )
 
 
 def stock_edits(page: Page) -> tuple[float, int]:
@@ -86,7 +98,12 @@ def sampled(states: int, steps: int) -> Workspace:
 def edits(bench: Bench, stock: float) -> Iterator[list[object]]:
     for name in ("trellis", "posteriors", "train", "why_em_works", "check"):
         ours, blank = our_edits(bench.open(sampled(3, 10), name))
-        yield [PAGES[name], f"{ours:.0f}", ratio(stock / ours, 4 if name in ("trellis", "posteriors") else 2), blank]
+        yield [
+            PAGES[name],
+            f"{ours:.0f}",
+            ratio(stock / ours, 4 if name in ("trellis", "posteriors") else 2),
+            blank,
+        ]
 
 
 def lengths(bench: Bench) -> Iterator[list[object]]:
@@ -104,13 +121,10 @@ def rate(page: Page, act: Callable[[], object]) -> str:
 
 
 def drag(page: Page) -> None:
-    box = page.locator(CELL).bounding_box()
-    assert box
-    x, y, until = box["x"] + box["width"] / 2, box["y"] + 10, time.monotonic() + 3
-    page.mouse.move(x, y)
+    """The moves are made in the page, as the driver's own would compete for the two cores."""
+    page.locator(CELL).hover()
     page.mouse.down()
-    while time.monotonic() < until:
-        page.mouse.move(x - 10 - abs(time.monotonic() * 200 % 200 - 100), y)
+    page.evaluate(WAVE, CELL)
     page.mouse.up()
 
 
@@ -130,11 +144,17 @@ def responses(bench: Bench) -> Iterator[list[object]]:
 
     boxes, coins = PRESETS["boxes_training"].workspace, PRESETS["three_coins"].workspace
     page = bench.open(boxes)
-    nodes = [lambda k=k: page.locator("[data-slot=alpha] .point").nth(k).click(force=True) for k in (4, 8)]
+    nodes = [
+        lambda k=k: page.locator("[data-slot=alpha] .point").nth(k).click(force=True)
+        for k in (4, 8)
+    ]
     yield ["Click a node to its arithmetic", timed(page, nodes, ".formula")]
     yield ["Drag a value on Trellis", rate(page, lambda: drag(page))]
     page = bench.open(boxes.viewing(stepping="cell"))
-    yield ["Step to the next cell", timed(page, [lambda: page.keyboard.press("ArrowRight")], ".formula")]
+    yield [
+        "Step to the next cell",
+        timed(page, [lambda: page.keyboard.press("ArrowRight")], ".formula"),
+    ]
     page = bench.open(boxes, "posteriors")
     yield ["Drag a value on Posteriors", rate(page, lambda: drag(page))]
     page = bench.open(boxes, "train")
@@ -173,7 +193,11 @@ def main() -> None:
         home = Path(folder)
         times = [[launch(browser, home, stock) for stock in (True, False)] for _ in range(5)]
         theirs, ours = (median(column) for column in zip(*times, strict=True))
-        print_table("Launch to first picture", ["stock", "hmmviz", "ratio"], [[f"{theirs:.1f} s", f"{ours:.1f} s", f"{ours / theirs:.2f}×"]])
+        print_table(
+            "Launch to first picture",
+            ["stock", "hmmviz", "ratio"],
+            [[f"{theirs:.1f} s", f"{ours:.1f} s", f"{ours / theirs:.2f}×"]],
+        )
         with serving(home, STOCK, cwd=STOCK_FOLDER) as server:
             page = browser.new_page(viewport=SCREEN)
             page.goto(server.url)
@@ -182,8 +206,16 @@ def main() -> None:
         with serving(home) as server:
             bench = Bench(browser, server, home)
             rows = [["Stock baseline", f"{stock:.0f}", "1×", blank], *edits(bench, stock)]
-            print_table("Edit to repaint, 3 states and 10 steps", ["", "ms", "sooner than stock", "blank frames"], rows)
-            print_table("Edit to repaint by length, 4 states", ["", "T = 10, ms", "T = 10⁶, ms", "ratio"], lengths(bench))
+            print_table(
+                "Edit to repaint, 3 states and 10 steps",
+                ["", "ms", "sooner than stock", "blank frames"],
+                rows,
+            )
+            print_table(
+                "Edit to repaint by length, 4 states",
+                ["", "T = 10, ms", "T = 10⁶, ms", "ratio"],
+                lengths(bench),
+            )
             print_table("At textbook sizes", ["", "measured"], responses(bench))
         with serving(home) as server:
             print_table("Memory", ["", "measured"], [memory(Bench(browser, server, home))])

@@ -39,7 +39,9 @@ def serving(
     home.mkdir(parents=True, exist_ok=True)
     variables = os.environ | {"HMMVIZ_HOME": str(home)} | environment
     with (home / "server.log").open("a") as log:
-        process = subprocess.Popen([*command, str(port)], cwd=cwd, env=variables, stdout=log, stderr=log)
+        process = subprocess.Popen(
+            [*command, str(port)], cwd=cwd, env=variables, stdout=log, stderr=log
+        )
     try:
         while not _is_listening(port):
             if process.poll() is not None:

@@ -64,8 +64,9 @@ def arithmetic_html(arithmetic: Arithmetic, paint: Callable[[Term], str] | None 
     if arithmetic.expression is None:
         return f'<div class="formula"><span>{name}</span><span>= {value}</span></div>'
     general, worked = (_write(arithmetic.expression, s, in_logs) for s in (symbols, numbers))
+    kind = "formula quotient" if 'class="fraction"' in worked else "formula"
     return (
-        f'<div class="formula"><span>{name}</span><span>= {general}</span><span></span>'
+        f'<div class="{kind}"><span>{name}</span><span>= {general}</span><span></span>'
         f'<span class="worked">= {worked} = {value}{_candidates(arithmetic)}</span></div>'
     )
 

@@ -24,6 +24,7 @@ from hmmviz.inference.pair_sums import pair_sums
 from hmmviz.notation import share
 
 NUMBERED_STEPS = 10
+NUMBERED_CELLS = 60
 MOST_STATES = 16
 MOST_PAIRS = 12
 PAIR_LETTERS = 8
@@ -110,7 +111,7 @@ def _cells(timeline: Timeline, values: Floats, exact_logs: Callable[[], Floats])
         "hovertemplate": "%{z:.4f}<extra></extra>",
         "hoverongaps": False,
     }
-    if timeline.size > NUMBERED_STEPS:
+    if timeline.size > NUMBERED_STEPS or values.size > NUMBERED_CELLS:
         return [cells]
     logs = exact_logs()
     t, row = np.indices(logs.shape).reshape(2, -1)

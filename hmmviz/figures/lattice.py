@@ -17,7 +17,7 @@ from hmmviz.figures.theme import (
     state_label,
     width_of,
 )
-from hmmviz.figures.timeline import RIGHT, Timeline, busiest_states, rows_of, segments
+from hmmviz.figures.timeline import RIGHT, Timeline, busiest_states, rows_of
 from hmmviz.notation import from_log, number
 from hmmviz.teaching.solution import Solution
 
@@ -26,6 +26,7 @@ MOST_STEPS = 60
 MOST_STATES = 12
 MOST_EDGES = 25  # in each step
 HEADER = -0.78  # the y of the observations
+# The least flow, the width and the opacity of each kind of edge.
 EDGE_STYLES = ((0.0, 0.7, 0.45), (0.12, 1.6, 0.55), (0.35, 3.0, 0.6), (0.7, 4.8, 0.65))
 
 
@@ -47,7 +48,7 @@ class Trellis:
     def figure(self, table: str, scale: str, with_path: bool = True) -> Spec:
         timeline, states = self.timeline, self.solution.model.states
         logs = self.solution.logs(table, timeline.steps)
-        data = [*self._edges(table, logs), *timeline.observed(HEADER, 15)]
+        data = timeline.observed(HEADER, 15)
         if with_path:
             path = rows_of(self.solution.best.path[timeline.steps], self.rows)
             data.append(line(timeline.centres, path, ACCENT, 6 if self.is_numbered else 3))
@@ -60,7 +61,9 @@ class Trellis:
         )
         height = (span[0] - span[1]) * self.row_height + timeline.bottom
         margin = (0, RIGHT, timeline.bottom, timeline.left)
-        return figure(data, height, margin, xaxis=timeline.axis(), yaxis=rows)
+        return figure(
+            data, height, margin, xaxis=timeline.axis(), yaxis=rows, shapes=self._edges(table, logs)
+        )
 
     def _nodes(self, logs: Floats, scale: str) -> Spec:
         shares, count = log_normalised(logs)[:, self.rows], len(self.rows)
@@ -94,16 +97,25 @@ class Trellis:
         t, i, j = np.nonzero(np.isfinite(flows) & (flows >= least))
         strength = np.exp(flows[t, i, j] - flat.max(axis=1)[t])
         style = np.searchsorted([floor for floor, *_ in EDGE_STYLES], strength, side="right") - 1
-        thinning, x = 1.0 if self.is_numbered else 0.5, t + timeline.begin
+        moves = np.array(
+            [
+                f"M{x},{a}L{x + 1},{b}"
+                for x, a, b in zip(
+                    (t + timeline.begin).tolist(), i.tolist(), j.tolist(), strict=True
+                )
+            ],
+            dtype=str,
+        )
         return [
-            line(
-                segments(x[style == k], x[style == k] + 1),
-                segments(i[style == k], j[style == k]),
-                EDGE,
-                width * thinning,
-                opacity=opacity,
-            )
+            {
+                "type": "path",  # one SVG element, where a trace would make one for each edge
+                "path": "".join(moves[style == k]),
+                "layer": "below",
+                "line": {"color": EDGE, "width": width if self.is_numbered else width / 2},
+                "opacity": opacity,
+            }
             for k, (_, width, opacity) in enumerate(EDGE_STYLES)
+            if (style == k).any()
         ]
 
 

@@ -89,6 +89,7 @@ def axis(title: str = "", **settings: Any) -> Spec:
             "type": "linear",
             "ticks": "",
             "ticklabelstandoff": 4,
+            "ticklabeloverflow": "allow",
             "gridcolor": GRID,
             "automargin": False,
         }
@@ -138,9 +139,7 @@ def points(x: Any, y: Any, marker: Spec, **settings: Any) -> Spec:
     return trace | {"hoverinfo": "skip", "showlegend": "name" in settings} | settings
 
 
-def labels(
-    x: Any, y: Any, texts: Any, size: float = 14, colour: Any = INK, **settings: Any
-) -> Spec:
+def labels(x: Any, y: Any, texts: Any, size: Any = 14, colour: Any = INK, **settings: Any) -> Spec:
     font = {"size": size, "color": colour}
     return points(x, y, {}, mode="text", text=texts, textfont=font, cliponaxis=False) | settings
 

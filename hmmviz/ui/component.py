@@ -31,5 +31,5 @@ def mount(kind: str, session: Session, **data: Any) -> None:
             for action in batch["actions"]:
                 perform(session, action, kind)
 
-    payload = {"kind": kind, "handled": session.handled.get(kind), "palette": PALETTE, **data}
+    payload = {"kind": kind, "handled": session.handled, "palette": PALETTE, **data}
     _component()(key=kind, data=to_json(payload), on_actions_change=receive)

@@ -25,7 +25,6 @@ def run(pages: dict[str, st.Page]) -> None:
         if destination in pages and destination != session.page:
             st.switch_page(pages[destination])
         page.run()
-        # After the page: its answer releases a drag's next step, which would cut the page short.
         with st.sidebar:
             mount("panel", session, html=model_panel(session))
         if session.dialog:

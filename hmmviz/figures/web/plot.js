@@ -9,7 +9,11 @@ export class Plot {
     this.graph = element("div", { "aria-hidden": "true" });
     this.overlay = element("svg", { class: "marks", "aria-hidden": "true" }, SVG);
     this.node.append(this.graph, this.overlay, this.saveButtons(name));
-    new ResizeObserver(() => this.spec && this.draw(this.spec, this.marks, this.swaps)).observe(this.node);
+    // Asking for the width at each drawing would force the page to be laid out each time.
+    new ResizeObserver(([{ contentRect }]) => {
+      this.room = Math.round(contentRect.width);
+      if (this.spec) this.draw(this.spec, this.marks, this.swaps);
+    }).observe(this.node);
   }
 
   saveButtons(filename) {
@@ -28,14 +32,15 @@ export class Plot {
   // `swaps` maps each light colour to the one to use.
   draw(spec, marks, swaps) {
     Object.assign(this, { spec, marks, swaps });
-    const width = spec.layout.width ?? this.node.clientWidth;
-    if (!width) return;
+    const width = spec.layout.width ?? (this.room ||= this.node.clientWidth);
+    if (!width || !this.node.isConnected) return;
     const text = JSON.stringify(spec).replace(/#[0-9a-f]{6}/g, (colour) => swaps[colour] ?? colour);
     if (text !== this.text || width !== this.width) {
       Object.assign(this, { text, width });
       const { data, layout } = JSON.parse(text);
       this.node.style.width = spec.layout.width ? `${width}px` : "";
-      const config = { staticPlot: true, showSendToCloud: false };
+      // Given only once: Plotly lays the page out whenever it reads a config.
+      const config = this.graph.data ? undefined : { staticPlot: true, showSendToCloud: false };
       Plotly.react(this.graph, data, { ...layout, width }, config);
     }
     this.overlay.replaceChildren(...marks.flatMap((mark) => this.shapes(mark)));

@@ -3,14 +3,12 @@
 import streamlit as st
 
 from hmmviz.errors import HMMError
-from hmmviz.export.sheets import exercise_sheets
+from hmmviz.export.sheets import MOST_VARIANTS, exercise_sheets
 from hmmviz.io.files import decoded
 from hmmviz.teaching.exercises import KINDS
 from hmmviz.teaching.lessons import LIBRARY, parse_lesson, started
 from hmmviz.ui.dialogs.common import dismiss, finish, refuse
 from hmmviz.ui.session import Session
-
-MOST_VARIANTS = 500
 
 
 @st.dialog("Your own lesson", width="medium", on_dismiss=dismiss)

@@ -18,19 +18,20 @@ export class Channel {
     this.flush();
   }
 
-  receive(handled, post) {
-    this.post = post;
-    if (handled === this.flying?.id) {
-      clearTimeout(this.timer);
-      this.flying = null;
-      this.root.classList.remove("busy");
-      this.flush();
-    }
+  // Python names the last batch that it handled. Returns whether that let another go.
+  receive(handled) {
+    if (!this.flying || handled !== this.flying.id) return false;
+    clearTimeout(this.timer);
+    this.flying = null;
+    this.root.classList.remove("busy");
+    this.flush();
+    return !this.idle;
   }
 
   flush() {
     if (this.flying || !this.queue.length) return;
     this.flying = { id: `${this.name}-${++this.sent}`, actions: this.queue.splice(0) };
+    this.last = this.flying.id;
     this.root.classList.add("busy");
     this.transmit();
   }

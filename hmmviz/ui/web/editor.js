@@ -26,9 +26,9 @@ export class Editor {
     for (const type of ["focusout", "compositionend"]) on(root, type, "[data-observations]", (area) => this.observe(area));
   }
 
-  show({ html }) {
+  show({ html, handled }) {
     // What was sent stays on screen until Python has answered all of it.
-    if (this.channel.idle) {
+    if (this.channel.idle && handled.panel === this.channel.last) {
       for (const field of this.root.querySelectorAll("[data-cell], [data-observations]")) {
         field.beingEdited = field.typed || field === this.dragged;
       }

@@ -14,10 +14,13 @@ export async function update({ data: bytes, parentElement, setTriggerValue }) {
   const host = (parentElement.hmmviz ??= mount(parentElement, data.kind));
   host.latest = data;
   await Promise.all([styles, data.kind === "stage" && plotly]);
+  host.channel.post = (batch) => setTriggerValue("actions", batch);
+  // Mid-drag, the next value goes out first, so that Python works while Plotly draws.
+  const sent = Object.entries(mounted).map(([kind, { channel }]) => channel.receive(data.handled[kind]));
+  if (sent.includes(true)) await new Promise((done) => setTimeout(done));
   if (host.latest !== data) return;
   const dark = isDark(parentElement);
   if (dark !== host.dark) host.root.style.cssText = data.palette[(host.dark = dark) ? "dark" : "light"];
-  host.channel.receive(data.handled, (batch) => setTriggerValue("actions", batch));
   host.view.show(data, dark ? data.palette.swaps : {});
 }
 

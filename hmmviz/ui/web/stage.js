@@ -20,6 +20,7 @@ export class Stage {
     this.root.classList.toggle("stale", data.stale);
     this.root.setAttribute("aria-busy", data.waiting);
     morph(this.banner, data.banner);
+    this.root.classList.toggle("in-lesson", "PageDown" in data.shortcuts);
     this.player.show(data.scene, swaps);
     // Streamlit drops the query on a page switch, and setting it there would add to the history.
     const query = `?w=${data.id}`;
