@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 HMMVIZ = (sys.executable, "-m", "hmmviz.cli", "--no-browser", "--port")
 ROOT = Path(__file__).parent.parent
 SCREEN = {"width": 1366, "height": 768}
-SETTLED = """() => !document.querySelector('.hmmviz.busy, .stage:not([aria-busy=false])')
+SETTLED = """(unfinished) => !document.querySelector(unfinished)
     && document.querySelector('.stage .scene > *, .stage .message')
     && document.querySelector('.panel .editor')
     && document.querySelector('[data-test-script-state=notRunning]')"""
@@ -66,8 +66,9 @@ def chromium() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
-def settle(page: Page) -> None:
-    """Wait until the app has answered everything, background work included."""
+def settle(page: Page, background: bool = True) -> None:
+    """Wait until the app has answered everything and, if `background`, finished its jobs."""
+    unfinished = ".hmmviz.busy" + ", .stage:not([aria-busy=false])" * background
     for _ in range(2):  # one answer can set off another run, as a change of page does
-        page.wait_for_function(SETTLED, timeout=120_000)
+        page.wait_for_function(SETTLED, arg=unfinished, timeout=120_000)
         page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 10)))")

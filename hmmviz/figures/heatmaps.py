@@ -87,6 +87,10 @@ def xi_map(
         values[moves > 0] = np.exp(posterior.log_xi_at(edges[:-1][moves > 0])[:, i, j])
     values /= np.where(moves > 0, moves, np.nan)[:, None]
     data = _cells(timeline, values, lambda: posterior.log_xi_at(edges[:-1][moves > 0])[:, i, j])
+    if not moves.any():
+        data.append(
+            labels(timeline.centres, [len(pairs) / 2 - 0.5], ["no move follows the last step"])
+        )
     states = posterior.model.states
     names = [
         f'{text(states[a], PAIR_LETTERS)} <span style="color:{colour(a)}">→</span> '

@@ -213,3 +213,9 @@ def test_impossible_observations_are_refused_with_the_reason():
     model = hv.HMM([1, 0], [[0.5, 0.5], [0, 1]], hv.Categorical(np.eye(2)))
     with pytest.raises(hv.ImpossibleSequenceError):
         check_work(model, "010", "gamma", [[1, 0]])
+
+
+@pytest.mark.parametrize("value", [0.3, 0.5, 1.0])
+def test_one_cell_is_no_evidence_for_an_odd_reading(value):
+    marking = check_work(WEATHER, WALK, "alpha", [[value, np.nan], *[[np.nan] * 2] * 2])
+    assert "it should be 0.36" in marking.diagnosis and not marking.causes

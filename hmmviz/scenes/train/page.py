@@ -139,24 +139,24 @@ class _TrainPage:
         context, obs, training = self.context, self.context.observations, self.training
         if self.pace == "apart":
             return None  # the room goes to the arithmetic
-        if obs.steps < FEW_STEPS:
-            relearn = context.offer("relearn", partial(changes.relearning, steps=SAMPLED_STEPS))
-            text = (
-                f"With {counted(obs.steps, 'observation')}, training can only learn them by heart."
-            )
-            return ui.message(
-                text,
-                ui.button(f"Sample {SAMPLED_STEPS} and relearn the model", relearn),
-                data_key="notice",
-            )
         fixed = context.workspace.settings.fixed
         traps = context.memory.keep(
             "traps", training, lambda: training_traps(context.model, obs, training, fixed)
         )
-        return [
-            finding_message(context, trap, f"trap {k}", data_key=trap.kind)
-            for k, trap in enumerate(traps[:2])
-        ]
+        relearn = None
+        if obs.steps < FEW_STEPS:
+            offer = context.offer("relearn", partial(changes.relearning, steps=SAMPLED_STEPS))
+            relearn = ui.message(
+                f"With {counted(obs.steps, 'observation')}, training can only learn them by heart.",
+                ui.button(f"Sample {SAMPLED_STEPS} and relearn the model", offer),
+            )
+            traps = [trap for trap in traps if trap.kind != "too-little-data"][:1]
+        shown = (finding_message(context, trap, f"trap {k}") for k, trap in enumerate(traps[:2]))
+        return (
+            ui.stack(shown, relearn, data_key="traps", style="gap:5px")
+            if traps or relearn
+            else None
+        )
 
     def _truth(self) -> float | None:
         truth, obs = self.context.workspace.truth, self.context.observations

@@ -1,0 +1,10 @@
+"""`python -m benchmarks [PART…]` prints the tables of docs/performance.md."""
+
+import sys
+from importlib import import_module
+
+PARTS = ("screen", "classroom", "engine", "scaling", "marking")
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or PARTS:
+        import_module(f"benchmarks.{part}").main()

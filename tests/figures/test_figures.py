@@ -1,0 +1,73 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import hmmviz as hv
+from hmmviz.figures.formula import arithmetic_latex
+from hmmviz.notation import decimals, from_log, number
+from hmmviz.teaching.arithmetic import Explainer
+from hmmviz.teaching.expression import Source
+from hmmviz.teaching.solution import Solution
+from tests.support import preset
+
+
+def test_importing_loads_nothing_heavy():
+    code = (
+        "import sys, hmmviz; print({'streamlit', 'plotly', 'numba', "
+        "'pandas', 'scipy'} & {*sys.modules})"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_binned_heatmaps_are_exact_means():
+    model, obs = preset("weather")[0], hv.sample(preset("weather")[0], 4000, seed=0).observations
+    posterior = hv.forward_backward(model, obs)
+    xi = np.array([posterior.xi(t).ravel() for t in range(3990)])
+    assert_allclose(
+        hv.figures.gamma(model, obs).data[0].z,
+        posterior.gamma.reshape(400, 10, 2).mean(axis=1).T,
+        atol=6e-5,
+    )
+    assert_allclose(
+        np.array(hv.figures.xi(model, obs).data[0].z)[:, :-1],
+        xi.reshape(399, 10, 4).mean(axis=1).T,
+        atol=6e-5,
+    )
+
+
+def test_the_other_figures_hold_their_numbers():
+    model, obs = preset("weather")
+    assert hv.figures.trellis(model, obs, "beta").data[-1].text[2:4] == ("0.22", "0.34")
+    assert {"0.7", "0.4", "Sunny"} <= set(hv.figures.state_diagram(model).data[-1].text)
+    training = hv.baum_welch(model, obs, max_iter=3, tol=0)
+    assert_allclose(hv.figures.likelihood_curve(training).data[0].y, training.log_likelihoods)
+    with pytest.raises(hv.HMMError, match="table is"):
+        hv.figures.trellis(model, obs, "gamma")
+
+
+def test_latex_of_a_cell():
+    latex = arithmetic_latex(
+        Explainer(Solution(*preset("weather"))).explain(Source("alpha", (1, 0)))
+    )
+    assert latex.startswith(
+        r"\alpha_{1}(\text{Sunny}) = (\alpha_{0}(\text{Sunny})\,a(\text{Sunny}\to\text{Sunny})"
+    )
+    assert latex.endswith(r"(0.36\times0.7 + 0.04\times0.4) \times 0.3 = 0.0804")
+
+
+def test_notation():
+    assert [number(x) for x in (0.0804, 1097.15, 3.1e-7, -2.5, 0.99999e-9)] == [
+        "0.0804",
+        "1097",
+        "3.1×10⁻⁷",
+        "−2.5",
+        "1×10⁻⁹",
+    ]
+    assert (from_log(-1017.40216, 2), from_log(-np.inf), decimals(-1e-9)) == (
+        "1.4×10⁻⁴⁴²",
+        "0",
+        "0.0000",
+    )
