@@ -23,6 +23,7 @@ USERS, EDITS, PAUSE = 30, 15, 1.0
 class User:
     def __init__(self, socket: ClientConnection, page: str) -> None:
         self.socket, self.page, self.sent = socket, page, 0
+        self.page_hash = ""
         self.ids: dict[str, str] = {}
         self.shown: dict[str, Any] = {}
         self.act()
@@ -31,8 +32,10 @@ class User:
         """Seconds until the run that answers has finished."""
         message, began = BackMsg(), time.perf_counter()
         message.rerun_script.page_name = self.page
+        message.rerun_script.page_script_hash = self.page_hash
         if actions:
             self.sent += 1
+            message.rerun_script.widget_states.widgets.add(id=self.ids["panel"], json_value="{}")
             widget = message.rerun_script.widget_states.widgets.add()
             widget.id = f"$$STREAMLIT_INTERNAL_KEY_{self.ids['panel']}__events"
             batch = {"id": str(self.sent), "actions": actions}
@@ -41,6 +44,7 @@ class User:
         while not (reply := ForwardMsg.FromString(self.socket.recv(120))).HasField(
             "script_finished"
         ):
+            self.page_hash = reply.navigation.page_script_hash or self.page_hash
             if (component := reply.delta.new_element.bidi_component).id:
                 data = json.loads(component.bytes)
                 self.ids[data["kind"]], self.shown[data["kind"]] = component.id, data

@@ -21,7 +21,7 @@ def frozen(array: AnyArray) -> AnyArray:
 @np.errstate(divide="ignore")
 def log(values: Floats | float) -> Floats:
     """The natural logarithm, with log 0 = −inf and no warning."""
-    return np.log(values)  # type: ignore[return-value]
+    return np.log(values)
 
 
 def normalised(rows: Array) -> Floats:

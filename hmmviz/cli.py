@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hmmviz.errors import HMMError
 from hmmviz.export.report import report
-from hmmviz.io import Store, load_workspace, read_model, read_observations
+from hmmviz.io import ColumnChoiceError, Store, load_workspace, read_model, read_observations
 from hmmviz.io.files import read_bytes
 from hmmviz.launch import workspace_with
 from hmmviz.model import Categorical
@@ -30,6 +30,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if workspace:
             store = Store()
             store.save(os.environ.setdefault("HMMVIZ_OPEN", store.new_id()), workspace)
+    except ColumnChoiceError as error:
+        sys.exit(f"hmmviz: {error} Give --column NAME for each.")
     except (HMMError, OSError) as error:
         sys.exit(f"hmmviz: {error}")
     from hmmviz.ui.server import serve  # Streamlit is slow to import, and a report does without

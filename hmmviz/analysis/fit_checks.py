@@ -12,11 +12,14 @@ from hmmviz.analysis.simulation_checks import check_against_simulations, in_colu
 from hmmviz.arrays import Bools, Floats, Ints
 from hmmviz.errors import ImpossibleSequenceError
 from hmmviz.model import HMM, Categorical, Gaussian
+from hmmviz.model.freedom import count_parameters
 from hmmviz.model.names import listed
 from hmmviz.notation import counted, decimals
 
 FALSE_ALARMS = 0.001  # at most, for each check on a right model
 FEWEST_STEPS = 20  # fewer say nothing about the fit as a whole
+VALUES_PER_PARAMETER = 3
+MOST_SAMPLED = 100_000
 WORST_STEPS = 20
 RANKED_STEPS = 20_000
 LEAST_DRIFT = 0.02  # long data expose any model; a smaller miss is not worth a warning
@@ -45,6 +48,9 @@ def check_fit(measures: Measures) -> Iterator[Finding]:
         yield from check_against_simulations(measures)
         yield from _residuals(measures)
         yield from _memory(measures)
+        for finding in too_little(count_parameters(model), measures):
+            text = f"{finding.message} If the model came from these data, check it on others."
+            yield finding._replace(message=text, fix=None)
 
 
 def _collapsed(measures: Measures) -> Iterator[int]:
@@ -149,3 +155,16 @@ def _memory(measures: Measures) -> Iterator[Finding]:
             f"over the same states with no memory is {decimals(measures.memory_gain, 1)}."
         )
         yield Finding("no-memory", "note", message, "autocorrelation")
+
+
+def too_little(parameters: int, result: Measures) -> Iterator[Finding]:
+    steps = int(result.observed.sum())
+    if steps * result.data.width < VALUES_PER_PARAMETER * parameters:
+        message = (
+            f"{counted(steps, 'observation')} cannot pin down "
+            f"{counted(parameters, 'free parameter')}, so a model "
+            "fitted to them only memorises them."
+        )
+        wanted = int(np.clip(round(30 * parameters, -2), 300, MOST_SAMPLED))
+        fix = Fix(f"Use {wanted:,} sampled steps instead", sample_steps=wanted)
+        yield Finding("too-little-data", "note", message, "occupancy", fix=fix)

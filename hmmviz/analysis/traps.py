@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from hmmviz.analysis.findings import Finding, Fix, by_severity, named
-from hmmviz.analysis.fit_checks import collapse, is_unused, unused
+from hmmviz.analysis.fit_checks import collapse, is_unused, too_little, unused
 from hmmviz.analysis.measures import Measures
 from hmmviz.analysis.model_checks import indices, removal
 from hmmviz.analysis.repairs import open_zeros, smoothed
@@ -17,12 +17,10 @@ from hmmviz.model import HMM, Categorical, Observations, ObservationsLike
 from hmmviz.model.freedom import Fixed, count_parameters
 from hmmviz.model.hmm import MATRICES
 from hmmviz.model.names import listed
-from hmmviz.notation import counted, decimals
+from hmmviz.notation import decimals
 
 TRIAL_ITERATIONS = 6
 TRIAL_MASS = 0.05
-VALUES_PER_PARAMETER = 3
-MOST_SAMPLED = 100_000
 
 
 def training_traps(
@@ -35,7 +33,7 @@ def training_traps(
         *_identical(start, training.model, fixed),
         *_stuck_zero(start, result.data, training, fixed),
         *_unseen(start, result.data, training.model),
-        *_too_little(count_parameters(start, fixed), result),
+        *too_little(count_parameters(start, fixed), result),
     ]
     if states := training.collapsed:
         findings.append(collapse(start, states, removal(start, states)))
@@ -96,17 +94,5 @@ def _unseen(start: HMM, obs: Observations, trained: HMM) -> Iterator[Finding]:
             f"The observations never show {listed(symbols, 6)}, so training sets the probability "
             "to 0. The trained model would call any such observation impossible."
         )
-        fix = Fix("Add a pseudocount of 1", pseudocount=1.0)
+        fix = Fix("Add a pseudocount of 0.1", pseudocount=0.1)  # more could swamp a short sequence
         yield Finding("unseen-symbol", "warning", message, "emissions", fix=fix)
-
-
-def _too_little(parameters: int, result: Measures) -> Iterator[Finding]:
-    steps = int(result.observed.sum())
-    if steps * result.data.width < VALUES_PER_PARAMETER * parameters:
-        message = (
-            f"{counted(steps, 'observation')} cannot pin down "
-            f"{counted(parameters, 'free parameter')}, so training only memorises the data."
-        )
-        wanted = int(np.clip(round(30 * parameters, -2), 300, MOST_SAMPLED))
-        fix = Fix(f"Sample {wanted:,} steps", sample_steps=wanted)
-        yield Finding("too-little-data", "note", message, "occupancy", fix=fix)

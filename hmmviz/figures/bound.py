@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from hmmviz.arrays import Floats
-from hmmviz.figures.curves import MARGIN, likelihood_axis
+from hmmviz.figures.curves import likelihood_axis, margin_for
 from hmmviz.figures.theme import (
     ACCENT,
     COLOURSCALE,
@@ -54,7 +54,7 @@ def climb_curves(rungs: Sequence[Rung], iteration: int, stepped: bool, title: st
         labels(x, y, names, 15, mode="markers+text", textposition=sides[: len(x)]) | {"marker": dot}
     )
     along = axis(title, range=[rung.x[0], rung.x[-1]], nticks=8)
-    return figure(data, HEIGHT, (*MARGIN[:3], 60), xaxis=along, yaxis=heights, **legend())
+    return figure(data, HEIGHT, margin_for(heights), xaxis=along, yaxis=heights, **legend())
 
 
 def _levels(rung: Rung) -> list[float]:
@@ -110,4 +110,4 @@ def landscape_map(
     across, up = (
         axis(title, range=[side[0], side[-1]]) for title, side in zip(titles, (x, y), strict=True)
     )
-    return figure(data, 440, (10, 100, 44, 64), xaxis=across, yaxis=up)
+    return figure(data, 400, (10, 100, 44, 64), xaxis=across, yaxis=up)

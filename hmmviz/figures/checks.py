@@ -59,9 +59,12 @@ def against_simulations(comparison: Comparison, across: str, up: str, by_name: b
     ]
     if not by_name:
         return _chart(data, axis(across), up)
-    every = 1 + int((width_of(comparison.labels, 10) + 6) * len(x) / (PLOT_WIDTH * 0.8))
-    names = [text(name, 10) for name in comparison.labels[::every]]
-    return _chart(data, axis(across, tickvals=x[::every], ticktext=names, tickangle=0), up)
+    names = [text(name, 10) for name in comparison.labels]
+    upright = (width_of(comparison.labels, 10) + 6) * len(x) > 1.3 * PLOT_WIDTH
+    bottom = 36 + width_of(comparison.labels, 10) if upright else MARGIN[2]
+    spec = _chart(data, axis(across, tickvals=x, ticktext=names, tickangle=-90 * upright), up)
+    spec["layout"]["margin"]["b"] = bottom
+    return spec
 
 
 def surprise_curve(surprise: Surprise, timeline: Timeline, offset: int = 0) -> Spec:
@@ -111,6 +114,7 @@ def forecast_plot(forecast: Forecast, model: HMM, recent: Floats | None) -> Spec
     """The coming observations if they are numbers, and otherwise the coming states."""
     ahead = np.arange(1.0, len(forecast.states) + 1)
     if recent is None or forecast.mean is None or forecast.low is None or forecast.high is None:
+        likeliest = np.argsort(-forecast.states.sum(axis=0))[:MOST_CURVES]
         data = [
             line(
                 ahead,
@@ -121,7 +125,8 @@ def forecast_plot(forecast: Forecast, model: HMM, recent: Floats | None) -> Spec
                 mode="lines+markers",
                 marker={"symbol": i},
             )
-            for i, chances in enumerate(forecast.states.T[:MOST_CURVES].copy())
+            for i, chances in enumerate(forecast.states.T)
+            if i in likeliest
         ]
         return _chart(data, axis("steps ahead", dtick=1), "probability", range=[0, 1.02])
     data = [

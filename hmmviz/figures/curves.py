@@ -20,6 +20,7 @@ from hmmviz.figures.theme import (
     line,
     padded,
     points,
+    width_of,
 )
 from hmmviz.figures.timeline import Timeline
 from hmmviz.learning import Fit, Training
@@ -45,7 +46,19 @@ def thinned(count: int, most: int) -> Ints:
 
 
 def likelihood_axis(title: str, values: Floats | Sequence[float]) -> Spec:
-    return axis(title, range=padded(values), showgrid=True, nticks=6, tickformat=",~r")
+    low, high = padded(values)
+    room = max(0.0, 0.02 - (high - low)) / 2  # a converged run is flat, not a wiggle of rounding
+    return axis(
+        title, range=[low - room, high + room], showgrid=True, nticks=6, tickformat=",.12~r"
+    )
+
+
+def margin_for(heights: Spec, top: int = MARGIN[0]) -> tuple[int, int, int, int]:
+    """Margins with room for the axis's longest label."""
+    low, high = heights["range"]
+    places = max(0, 1 - int(np.floor(np.log10(high - low))))
+    widest = width_of([f"{end:,.{places}f}" for end in (low, high)], 30)
+    return top, *MARGIN[1:3], widest + (36 if "title" in heights else 16)
 
 
 def training_curve(training: Training, truth: float | None = None, height: int = 230) -> Spec:
@@ -67,7 +80,7 @@ def training_curve(training: Training, truth: float | None = None, height: int =
     return figure(
         data,
         height,
-        (22 if len(data) > 1 else 6, *MARGIN[1:]),
+        margin_for(objective, 22 if len(data) > 1 else 6),
         xaxis=iterations,
         yaxis=objective,
         **legend(x=1, xanchor="right"),
@@ -97,7 +110,7 @@ def restart_curves(fit: Fit, chosen: int = 0) -> Spec:
     early = np.median([run.objectives[min(1, run.iterations)] for run in fit.runs])
     heights = likelihood_axis("log-likelihood ℓ", [*ends, early, fit.runs[chosen].objectives[-1]])
     iterations = axis("iteration (log scale)", type="log", dtick=1)
-    return figure(data, 300, MARGIN, xaxis=iterations, yaxis=heights, **legend())
+    return figure(data, 300, margin_for(heights), xaxis=iterations, yaxis=heights, **legend())
 
 
 def selection_curves(table: "pd.DataFrame", recommended: int) -> tuple[Spec, Spec]:
@@ -115,7 +128,7 @@ def selection_curves(table: "pd.DataFrame", recommended: int) -> tuple[Spec, Spe
             line([recommended] * 2, heights["range"], ACCENT, 1.5, "dot", name="recommended")
         )
         states = axis("number of states", tickvals=x, range=[x.min() - 0.3, x.max() + 0.3])
-        return figure(data, 250, MARGIN, xaxis=states, yaxis=heights, **legend())
+        return figure(data, 250, margin_for(heights), xaxis=states, yaxis=heights, **legend())
 
     criteria = {"bic": ("BIC", INK, "solid"), "aic": ("AIC", SECOND, "dash")}
     held_out = {"held_out": ("held-out ℓ", INK, "solid")}

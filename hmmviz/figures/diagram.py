@@ -37,7 +37,7 @@ class Spot(NamedTuple):
     """A state, an arrowhead or a label. They share one trace, as each trace costs a redraw."""
 
     place: complex
-    text: str = ""
+    text: str = " "  # Plotly drops an empty one, and then draws later markers over their text
     size: float = 0
     symbol: str = "circle"
     angle: float = 0
@@ -54,7 +54,8 @@ def diagram(model: HMM) -> Spec:
     first = np.pi if n <= 2 else np.pi / 2 + np.pi / n * (n % 2 == 0)
     outward = np.exp(1j * first - 2j * np.pi * np.arange(n) / n)
     centres = outward * {1: 0, 2: 66, 3: 92}.get(n, 82) - 26j * (n == 3)
-    weights = model.transition[:n, :n]
+    shown = np.sort(np.argsort(-model.transition.sum(axis=0), kind="stable")[:n]).tolist()
+    weights, names = model.transition[np.ix_(shown, shown)], [model.states[i] for i in shown]
     strongest = np.argsort(-weights.ravel(), kind="stable")[:MOST_EDGES]
     edges = [divmod(int(k), n) for k in strongest if weights.flat[k] > 0]
 
@@ -78,14 +79,14 @@ def diagram(model: HMM) -> Spec:
                     number(weight, 2 if 1e-4 <= weight < 0.99 else 4 if weight >= 0.99 else 1),
                 )
             )
-    font = min(13.5, 13.5 * (2 * radius - 4) / width_of(model.states[:n], letters) + 1)
+    font = min(13.5, 13.5 * (2 * radius - 4) / width_of(names, letters) + 1)
     spots += [
         Spot(
             centre, text(name, letters), 2 * radius, fill=PAPER, ring=colour(i), font=font, ink=INK
         )
-        for i, (centre, name) in enumerate(zip(centres, model.states, strict=False))
+        for i, centre, name in zip(shown, centres, names, strict=True)
     ]
-    notes = [f"first {n} of {model.n_states} states"] * (n < model.n_states)
+    notes = [f"busiest {n} of {model.n_states} states"] * (n < model.n_states)
     notes += [f"strongest {MOST_EDGES} moves"] * bool((weights > 0).sum() > MOST_EDGES)
     spots += [Spot(-1j * (height / 2 + 6), ", ".join(notes))] * bool(notes)
 

@@ -83,7 +83,7 @@ class Trellis:
             return points(x, y, marker)
         values = (shares if scale == "normalised" else logs[:, self.rows]).ravel().tolist()
         texts = [number(value, 5) if scale == "log" else _fitted(value) for value in values]
-        font = {"size": 14 if self.node_size > 60 else 12.5, "color": INK}
+        font = {"size": 14 if self.node_size > 60 else 12, "color": INK}
         return points(x, y, marker, mode="markers+text", text=texts, textfont=font)
 
     def _edges(self, table: str, logs: Floats) -> list[Spec]:

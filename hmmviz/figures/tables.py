@@ -13,9 +13,9 @@ from hmmviz.model.edits import holds_probabilities
 from hmmviz.model.hmm import MATRICES
 from hmmviz.notation import decimals, number
 
-MOST_ROWS = 10
+MOST_ROWS = 20
 NUMBERED_COLUMNS = 8
-MOST_COLUMNS = 30
+MOST_COLUMNS = 40
 
 Attributes = Callable[[int, int], dict[str, Any]]
 

@@ -96,9 +96,13 @@ class Timeline:
         if self.size > 64:
             return []
         names = [self.obs.shown(step, 4) for step in range(self.begin, self.stop)]
-        if self.size <= 12:
+        if self.size <= 12 and not self.obs.is_numeric:  # a name can be cut short, a number not
             return [text(name, max(3, int(PLOT_WIDTH / self.size / 6.5))) for name in names]
-        return list(map(text, names)) if width_of(names) * self.size <= PLOT_WIDTH else []
+        return (
+            [text(name, 40) for name in names]
+            if width_of(names, 40) * self.size <= PLOT_WIDTH
+            else []
+        )
 
     def observed(self, y: float, size: float = 14) -> list[Spec]:
         """The observations as a row of text, if they fit."""

@@ -14,12 +14,13 @@ from hmmviz.model.observations import Observations
 
 SEPARATORS = " \t\u00a0\u3000,;，；、"
 LINE_BREAK = re.compile(r"\r\n|\r|\n")
+_LIST = re.compile(r"\s*\[.*\]\s*", re.DOTALL)
 _NUMBER = re.compile(r"[-+]?[\d.]+")
 
 
 def parse_symbols(text: str, symbols: Sequence[str] | None = None) -> Observations:
     """Split at separators, or else into the symbols; with none given, into characters."""
-    lines = _lines(text)
+    lines = _lines(_unlisted(text, symbols or ()))
     if symbols is None:
         rows = list(map(_Splitter(()).chunks, lines))
         if all(len(row) <= 1 for row in rows):
@@ -31,6 +32,7 @@ def parse_symbols(text: str, symbols: Sequence[str] | None = None) -> Observatio
 
 def parse_numbers(text: str, width: int = 1) -> Observations:
     """Numbers between separators. With several columns, each `width` of them are one step."""
+    text = _unlisted(text) if width == 1 else text
     rows = list(map(_Splitter(()).chunks, _lines(re.sub(r"[()\[\]]", " ", text.replace("−", "-")))))
     for line in _lines(text) if width == 1 else ():
         if (comma := re.search(r"\d+,\d+", line)) and re.search(r"\d[ \t;]+-?\d", line):
@@ -67,6 +69,13 @@ def _number(value: float) -> str:
 def _lines(text: str) -> list[str]:
     check_limit("bytes in a file", len(text))
     return [line for line in LINE_BREAK.split(text.removeprefix("\ufeff")) if line]
+
+
+def _unlisted(text: str, symbols: Sequence[str] = ()) -> str:
+    """A list as Python prints it, or a list of lists, as a line for each sequence."""
+    if not _LIST.fullmatch(text) or any(set(symbol) & set("[]'\"") for symbol in symbols):
+        return text
+    return re.sub(r"[\[\]'\"]", "", re.sub(r"\]\s*,?\s*\[", "]\n[", " ".join(text.split())))
 
 
 class _Splitter:

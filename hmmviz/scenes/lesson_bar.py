@@ -75,6 +75,8 @@ def _bar(context: Context, lesson: Lesson, leave: ui.Action) -> tuple[Html, dict
         body,
         tag("style", Markup(rules)),
         aria_label="Lesson",
+        data_point=_part(setup.point),
+        data_step=f"{index} {revealed}",
         aria_live="polite",
     )
     return bar, {"PageDown": onward, "PageUp": back}

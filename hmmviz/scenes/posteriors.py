@@ -102,7 +102,9 @@ class _PosteriorsPage:
             self._stats(int(differing.sum())),
             [self._impossible(name, steps) for name, steps in impossible.items() if len(steps)],
             ui.split(
-                pictures, [base.part("step", step_table(self.solution, step)), self._key()], "250px"
+                pictures,
+                [base.part("step", step_table(self.solution, step)), self._key()],
+                "250px" if self.model.n_states < 4 else "300px",
             ),
             self._panel(),
         )

@@ -24,6 +24,11 @@ MEANINGS = {
     "{state}.",
     "gamma": "The probability of {state} at this step, given all the observations.",
 }
+SHARES = {
+    "alpha": "The probability of {state} now, given the observations up to this step.",
+    "beta": "How well {state} explains all that follows, as a share of all the states.",
+    "delta": "The best path into {state}, as a share of the best paths into all the states.",
+}
 HAT = "\u0302"
 
 
@@ -75,7 +80,8 @@ class Explainer:
             if 0 <= earlier <= self.last:
                 factor -= _log_sum(self._column(table, earlier))
             expression = ratio(expression, Term("c", self._step(t), "", factor))
-            meaning += " Dividing by c makes this step's values sum to 1."
+            meaning = SHARES[table].format(state=self.model.states[i])
+            meaning += " c is the total of the numerators at this step."
         return Arithmetic(self._cell(table, t, i), expression, meaning)
 
     def _gamma(self, t: int, i: int) -> Arithmetic:

@@ -148,7 +148,9 @@ def _variant(kind: str, seed: int, story: Story) -> tuple[HMM, Observations]:
             story.states,
         )
         obs = Observations.of([symbols[k] for k in shown])
-        if _is_instructive(model, obs, _KINDS[kind].tables):
+        rows = [*model.transition, *model.emission.table, model.start]
+        is_distinct = len({row.tobytes() for row in rows}) == len(rows)  # or mix-ups would not show
+        if is_distinct and _is_instructive(model, obs, _KINDS[kind].tables):
             return model, obs
 
 

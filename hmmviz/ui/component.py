@@ -25,7 +25,7 @@ def mount(kind: str, session: Session, **data: Any) -> None:
     """Show the "panel" or the "stage". Its actions are performed before the next drawing."""
 
     def receive() -> None:
-        batch = st.session_state[kind].get("actions")
+        batch = st.session_state.get(kind, {}).get("actions")
         if batch and batch["id"] != session.handled.get(kind):  # a slow batch is sent again
             session.handled[kind] = batch["id"]
             for action in batch["actions"]:

@@ -30,6 +30,7 @@ class Problem(NamedTuple):
     place: str
     message: str
     cures: tuple[tuple[str, Action], ...] = ()
+    kind: str = "error"  # or "warning", if it was taken but did more than the user may expect
 
 
 class Typed(NamedTuple):
@@ -66,6 +67,10 @@ class Session:
                         self.id, self._saved, _writers[id] = id, stored, self.name
             elif link:
                 self.workspace = from_link(link)
+            elif id:
+                raise HMMError(
+                    "This server has no workspace at that address, so this is a new one."
+                )
             else:
                 self.workspace = (
                     self.store.load(os.environ.get("HMMVIZ_OPEN", "")) or self.workspace
@@ -96,6 +101,11 @@ class Session:
             self._saved = self.workspace
         except HMMError as error:
             self.problem = Problem("stage", str(error))
+
+    @property
+    def address(self) -> str:
+        """The id for the URL. An untouched first example is not stored, and has none."""
+        return self.id if self.workspace is not self._saved or self.id in _writers else ""
 
     def context(self) -> Context:
         context = Context(self.workspace, self.memory)

@@ -41,7 +41,7 @@ def staged(session: Session, draw: Draw) -> dict[str, object]:
         shortcuts |= {str(k + 1): ui.act("view", page=page) for k, page in enumerate(PAGES)}
         shortcuts["Escape"] = shortcuts["p"]
     return {
-        "id": session.id,
+        "id": session.address,
         "scene": session.scenes.get(session.page) or Scene(Html()),
         "banner": joined(
             _presenting_keys() if presenting else None, lesson, _problem(session), failure

@@ -13,7 +13,7 @@ from tests.walking import PASTES, SMALL_PRESETS, TEXTS, VALUES
 
 ACTIONS = int(os.environ.get("HMMVIZ_WALK", 50))
 BLANK_PICTURES = """[...document.querySelectorAll('.stage .figure')].filter(
-    (figure) => figure.offsetParent && !figure.querySelector('.main-svg :is(.trace, .hm, .contour)'))
+    (figure) => figure.offsetParent && !figure.querySelector('.trace, .hm, .contour'))
     .map((figure) => figure.dataset.slot)"""
 # The driver chooses by number, and the page presses: a real click takes ten times longer.
 USE = """([selector, share, text, paste]) => {

@@ -109,3 +109,9 @@ def test_any_text_works_or_is_refused(text):
     for emission in (coin_model().emission, hv.Poisson([1, 2]), hv.Gaussian([0, 1], [1, 1])):
         with suppress(hv.HMMError):
             assert hv.log_likelihood(coin_model(emission=emission), text) < 1e-12
+
+
+@pytest.mark.parametrize("text", ["[['a', 'b'],\n ['b']]", '[["a", "b"], ["b"]]', "[a b]\n[b]"])
+def test_lists_as_python_prints_them(text):
+    sequences = hv.Categorical([[0.5, 0.5]], "ab").parse(text).sequences
+    assert [list(sequence) for sequence in sequences] == [["a", "b"], ["b"]]

@@ -20,7 +20,7 @@ def test_numbers_come_from_the_engine():
         ('answer = 1\ntext = "{__class__}"', "not a quantity"),
         ('answer = 1\ntext = ""\nprest = "casino"', "“prest” is not one of"),
         ('answer = 1\ntext = ""\nstart = [0.5, 0.6]', "sums to 1.1"),
-        ('answer = 1\ntext = ""\npoint = "a{b"', "names of parts"),
+        ('answer = 1\ntext = ""\ncover = ["gama"]', "“gama” is not one of"),
         ('answer = 1\ntext = ""\nsettings = { max_iter = "x" }', "Step 1"),
         ('answer = 1\ntext = ""\nview = { day = 2027-01-01 }', "Step 1"),
         ("answer = ", "not valid TOML"),

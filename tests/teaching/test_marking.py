@@ -219,3 +219,8 @@ def test_impossible_observations_are_refused_with_the_reason():
 def test_one_cell_is_no_evidence_for_an_odd_reading(value):
     marking = check_work(WEATHER, WALK, "alpha", [[value, np.nan], *[[np.nan] * 2] * 2])
     assert "it should be 0.36" in marking.diagnosis and not marking.causes
+
+
+def test_work_may_stop_in_the_middle_of_a_row():
+    marking = check_work(WEATHER, WALK, "alpha", "0.36 0.04\n0.0804")
+    assert marking.correct and "3 cells still blank" in marking.diagnosis

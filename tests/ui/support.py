@@ -40,7 +40,7 @@ AWKWARD = [
     "</script><img src=x>",
     "$x$ %{y} {0}",
 ]
-UNDEFINED = re.compile(r"\b(nan|NaN|undefined|None|null|inf)\b")
+UNDEFINED = re.compile(r"\b(nan|NaN|undefined|None(?! of)|null|inf)\b")
 
 
 def awkward_workspace():

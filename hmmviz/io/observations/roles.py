@@ -45,8 +45,8 @@ def _values(table: Table, roles: dict[str, str | None]) -> tuple[str, ...]:
     candidates = named or others or last_resort or list(roles)
     if len(candidates) != 1:
         raise ColumnChoiceError(
-            f"Which column holds the observations? Choose from {listed(table.headings)}, "
-            "with the `column` option.",
+            f"Which column holds the observations? Choose from {listed(table.headings)}: "
+            "one, or several of numbers.",
             table.headings,
         )
     return tuple(candidates)

@@ -39,7 +39,10 @@ def _checked(data: bytes) -> BytesIO:
     """The archive with its members unpacked, since openpyxl would trust their declared sizes."""
     members, file = unzipped(data), BytesIO()
     if not any(name.startswith("xl/") for name in members):
-        raise HMMError("This archive is not an Excel workbook. Save the data as .xlsx or CSV.")
+        raise HMMError(
+            "This archive is not an Excel workbook. Save data as .xlsx or "
+            "CSV, or open it as a model if it is one."
+        )
     with zipfile.ZipFile(file, "w") as archive:
         for name, content in members.items():
             if b"<!ENTITY" in content:  # a few of them can expand to gigabytes

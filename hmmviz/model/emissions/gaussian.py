@@ -13,7 +13,7 @@ from hmmviz.model.emissions.numeric import Numeric, require_numbers, weighted_me
 from hmmviz.model.observations import Observations
 from hmmviz.model.rows import as_floats
 
-FLOOR, FULL_FLOOR = 1e-8, 1e-10  # relative to the data, so that units do not matter
+FLOOR = 1e-10  # relative to the data, so that units do not matter
 LARGEST = 1e100  # its square, summed over any sequence, is still a float
 LOG_TWO_PI = float(np.log(2 * np.pi))
 
@@ -233,7 +233,7 @@ def _floors(data: Floats, weights: Floats, is_full: bool) -> Floats:
         if len(values) < 2:
             floors.append(FLOOR * (float(values @ values) or 1.0))
         elif is_full:
-            floors.append(FULL_FLOOR * float(values.var()))
+            floors.append(FLOOR * float(values.var()))
         else:
             floors.append(FLOOR * float(np.quantile(np.diff(values), 0.5, method="lower")) ** 2)
     return np.maximum(floors, 1e-300)

@@ -9,6 +9,7 @@ from hmmviz.errors import HMMError
 from hmmviz.model.emissions.family import Emission
 from hmmviz.model.observations import Observations
 from hmmviz.model.text import parse_numbers
+from hmmviz.notation import counted
 
 
 class Numeric(Emission):
@@ -37,7 +38,7 @@ class Numeric(Emission):
     def read(self, obs: Observations) -> Array:
         if obs.width != self.width:
             raise HMMError(
-                f"The model emits {self.width} number(s) a step, "
+                f"The model emits {counted(self.width, 'number')} a step, "
                 f"but the observations have {obs.width}."
             )
         return obs.numbers

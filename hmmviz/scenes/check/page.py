@@ -3,6 +3,7 @@
 import math
 
 from hmmviz.analysis import Examination, Finding
+from hmmviz.analysis.fit_checks import FEWEST_STEPS
 from hmmviz.figures.html import Content, Html, joined
 from hmmviz.model.freedom import count_parameters
 from hmmviz.notation import decimals
@@ -59,9 +60,16 @@ def _findings_part(context: Context, base: Layer) -> Content:
     if pictures.has_fit:
         gain = ui.stat("gain over a model with no memory", decimals(exam.memory_gain, 2))
         scores = [ui.stat("log P(O)", decimals(total)), gain, *scores]
-    clean = "A clean bill: nothing is wrong with the model" + (
-        ", and it fits these observations." if exam.obs else "."
-    )
+    clean = "A clean bill: nothing is wrong with the model."
+    if exam.obs:
+        is_weak = exam.obs.steps < FEWEST_STEPS or any(
+            f.kind == "too-little-data" for f in findings
+        )
+        clean += (
+            " The observations are too few to test its fit."
+            if is_weak
+            else " It fits these observations."
+        )
     return [
         ui.stats(scores),
         ui.stack(

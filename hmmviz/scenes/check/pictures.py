@@ -83,6 +83,10 @@ class Pictures:
             else None
         )
 
+    def _capped(self, which: str) -> str:
+        many = self.model.n_states > checks.MOST_CURVES
+        return f" Where states are drawn, these are the {which} {checks.MOST_CURVES}." * many
+
     def _simulated(self) -> str:
         steps = self.exam.simulations.steps
         return f" Over the first {steps:,} steps." * (steps < self.exam.data.steps)
@@ -112,7 +116,7 @@ class Pictures:
             return parameter_table(self.model, "emission")
         return self._figure(
             checks.emission_curves(emission, self.model.states, self.column),
-            "What each state emits.",
+            "What each state emits." + self._capped("first"),
             self._columns(),
         )
 
@@ -129,7 +133,7 @@ class Pictures:
         worst = np.argpartition(-values, min(WORST, len(values) - 1))[:WORST]
         buttons = [
             ui.button(
-                f"{self.place(*obs.locate(t))}: {visible(obs.shown(t, 4), 10)}",
+                f"{self.place(*obs.locate(t))}: {visible(obs.shown(t, 4), 28)}",
                 open_step(*obs.locate(t)),
             )
             for t in sorted(worst.tolist(), key=lambda t: -values[t])
@@ -210,7 +214,7 @@ class Pictures:
         recent = obs.numbers[obs.codes[-30:], self.column] if self.is_numeric else None
         picture = self._figure(
             checks.forecast_plot(forecast, self.model, recent),
-            "What follows the end of this sequence.",
+            "What follows the end of this sequence." + self._capped("likeliest"),
             self._columns(),
         )
         if forecast.symbols is None or not isinstance(emission, Categorical):

@@ -1,5 +1,6 @@
 """One seeded exercise, with grids to answer in."""
 
+import math
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -8,8 +9,10 @@ import numpy as np
 
 from hmmviz.figures.html import Content, Html, tag
 from hmmviz.figures.tables import parameter_tables
+from hmmviz.inference import log_likelihood
 from hmmviz.model.edits import parse_number
 from hmmviz.model.workspace import Workspace
+from hmmviz.notation import from_log
 from hmmviz.scenes import changes
 from hmmviz.scenes import controls as ui
 from hmmviz.scenes.context import Context
@@ -20,6 +23,7 @@ from hmmviz.teaching.exercises import KINDS, Exercise, Part, exercise
 from hmmviz.teaching.marking import check_work
 
 FRESH = dict.fromkeys(("answers", "worked"))
+ROUNDING = 0.005
 
 
 def exercises_part(context: Context) -> Content:
@@ -33,6 +37,9 @@ def exercises_part(context: Context) -> Content:
     form = tag(
         "form.stack",
         tag("div.matrices", (_grid(part, answers) for part in task.parts)),
+        tag("label", "P(O) =", tag("input", name="total", value=str(answers.get("total", ""))))
+        if task.kind == "forward"
+        else None,
         ui.row(
             tag("button.primary", "Mark my answers"),
             ui.toggle("Worked answer", worked, ui.viewing(worked=not worked), type="button"),
@@ -56,7 +63,7 @@ def exercises_part(context: Context) -> Content:
             kind="card",
         ),
         form,
-        [attempt(partial(_marked, task, part, answers, context.origin)) for part in task.parts],
+        attempt(partial(_marked, task, answers, context.origin)),
         [
             ui.stack(tag("h2", title), map(explanation, steps), kind="card")
             for title, steps in task.working(context.origin)
@@ -94,21 +101,33 @@ def _grid(part: Part, answers: Mapping[str, Any]) -> Html:
     )
 
 
-def _marked(task: Exercise, part: Part, answers: Mapping[str, Any], origin: int) -> Content:
-    typed = [
-        [str(answers.get(_field(part, i, j), "")).strip() for j in range(len(part.columns))]
-        for i in range(len(part.rows))
-    ]
-    if not any(map(any, typed)):
-        return None
-    values = (
-        typed
-        if part.table == "path"
-        else [[parse_number(text) if text else np.nan for text in row] for row in typed]
-    )
-    marking = check_work(task.model, task.observations, part.table, values, origin=origin)
-    return (
-        tag("h2", part.title),
-        verdict(marking),
-        None if marking.correct else marked_table(marking),
-    )
+def _marked(task: Exercise, answers: Mapping[str, Any], origin: int) -> Content:
+    """Later tables are worked from earlier ones, so marking stops at the first that is wrong."""
+    right: list[str] = []
+    for part in task.parts:
+        typed = [
+            [str(answers.get(_field(part, i, j), "")).strip() for j in range(len(part.columns))]
+            for i in range(len(part.rows))
+        ]
+        if not any(map(any, typed)):
+            continue
+        values = (
+            typed
+            if part.table == "path"
+            else [[parse_number(text) if text else np.nan for text in row] for row in typed]
+        )
+        marking = check_work(task.model, task.observations, part.table, values, origin=origin)
+        if not marking.correct:
+            return verdict(marking), marked_table(marking), right and ui.hint(" ".join(right))
+        right.append(f"{part.title}: {marking.diagnosis}")
+    text = " ".join(right)
+    if total := str(answers.get("total", "")).strip():
+        likelihood = log_likelihood(task.model, task.observations)
+        if not math.isclose(parse_number(total), math.exp(likelihood), rel_tol=ROUNDING):
+            return ui.message(
+                f"{text} P(O) is not {total}: add up the last step's α.",
+                kind="error",
+                role="status",
+            )
+        text += f" P(O) = {from_log(likelihood)} is right."
+    return text and ui.message(text, kind="good", role="status")

@@ -16,10 +16,9 @@ MOST_COLUMNS = 16
 
 def verdict(marking: Marking) -> Content:
     blanks = int((marking.status == "blank").sum())
-    unfinished = f" {blanks:,} of the cells are still blank." * (marking.correct and blanks > 0)
     kind = "error" if not marking.correct else "note" if blanks else "good"
     return [
-        ui.message(marking.diagnosis + unfinished, kind=kind, role="status"),
+        ui.message(marking.diagnosis, kind=kind, role="status"),
         marking.arithmetic
         and ui.stack(
             tag("h3", "The first wrong cell should be"),

@@ -31,10 +31,10 @@ MOST_FRAMES = 48
 BINS = 150
 PACES = {"whole": "Whole iterations", "apart": "E and M apart"}
 ENDINGS = {
-    "converged": "Converged after {}.",
-    "max_iter": "Stopped at the limit of {}, and has not converged.",
+    "converged": "The run converges after {}.",
+    "max_iter": "The run stops at the limit of {}, before it converges.",
     "stopped": "You stopped it after {}.",
-    "identical_states": "Stuck after {}, with identical states.",
+    "identical_states": "The run is stuck after {}, with identical states.",
 }
 
 
@@ -80,26 +80,25 @@ class _TrainPage:
             slots["xi"],
             kind="tight",
         )
-        parameters = base.part("parameters")
+        progress = [base.part("score"), curve]
+        parameters = [
+            base.part("parameters"),
+            ui.hint(self._ending(truth), ui.prompt(" Click an entry to see how it was counted.")),
+        ]
+        if self.pace == "whole":
+            body = [
+                ui.split(progress, parameters, "63%", "top"),
+                ui.split(posteriors, slots["diagram"], "290px"),
+            ]
+        else:  # the counts, their arithmetic and its lit cells must all be in sight
+            arithmetic = tag("div.card", base.part("explanation"))
+            below = ui.split(posteriors, [slots["diagram"], progress], "290px")
+            body = [parameters[0], ui.stack(arithmetic, below, data_key="counting")]
         html = joined(
             ui.heading("How does Baum-Welch improve the model?", self._switches()),
             self._notices(),
             PLAYBACK,
-            ui.split(
-                [base.part("score"), curve],
-                [
-                    parameters,
-                    ui.hint(
-                        self._ending(truth), ui.prompt(" Click an entry to see how it was counted.")
-                    ),
-                ],
-                "63%",
-                "parameters",
-            ),
-            tag("div.card", base.part("explanation"), data_key="explanation")
-            if self.pace == "apart"
-            else None,
-            ui.split(posteriors, slots["diagram"], "290px"),
+            body,
             self._code(),
         )
         return Scene(html, base, self._film(frames))
@@ -143,6 +142,8 @@ class _TrainPage:
         traps = context.memory.keep(
             "traps", training, lambda: training_traps(context.model, obs, training, fixed)
         )
+        if any(trap.kind == "identical-states" for trap in traps):  # such a model's sample is noise
+            traps = [trap for trap in traps if trap.kind != "too-little-data"]
         relearn = None
         if obs.steps < FEW_STEPS:
             offer = context.offer("relearn", partial(changes.relearning, steps=SAMPLED_STEPS))

@@ -60,7 +60,7 @@ class _TrellisPage:
             self._pictures(),
             self._legend() if self.stepping == "off" else PLAYBACK,
             ui.split(
-                ui.stack(self._tabs(), self._panel(), kind="card"),
+                ui.stack(self._tabs(), self._panel(), kind="card", data_key="panel"),
                 self.base.figure("diagram", diagram(self.context.model), "State diagram"),
                 "290px",
             ),

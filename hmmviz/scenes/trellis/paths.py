@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from hmmviz.arrays import Ints
 from hmmviz.figures import marks
 from hmmviz.figures.html import Html, joined, tag
@@ -55,6 +57,10 @@ def paths_panel(
         names = joined(
             tag("span.muted", name, " "), path_names(context.model.states, path.path, timeline)
         )
+        changed = np.flatnonzero(path.path != solution.best.path).tolist()
+        if changed and steps > MOST_NAMED:
+            more = f" and {len(changed) - 1:,} more" * (len(changed) > 1)
+            names += tag("span.hint", f" differs at {timeline.name(changed[0])}{more}")
         return plain_row(names, from_log(path.log_probability), (percent(share), bar), **attributes)
 
     rows = [

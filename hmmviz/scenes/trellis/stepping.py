@@ -49,7 +49,7 @@ class Stepper:
         state = f", {visible(self.solution.model.states[nodes[0][1]])}" * (len(nodes) == 1)
         frame, formulas = Layer(label=name + state), list[Html]()
         frame.cells = {}
-        ahead = (t - self.timeline.size, t) if self.backwards else (t, t + self.timeline.size)
+        ahead = t, t + self.timeline.size * (-1 if self.backwards else 1)
         veil = marks.veil(ahead, (-0.5, len(lighting.trellis.rows) - 0.5), lighting.radius + 2)
         for table in self.tables:
             lit = [veil, marks.blanks(lighting.places(pending), lighting.radius + 1)]

@@ -32,14 +32,14 @@ def maths(template: str, *values: Content) -> Html:
 
 
 def origin(expectation: Expectation, candidate: HMM, bound: Bound) -> Html:
-    ratio = "P(O, z | θ) / q(z)"
+    ratio = "P(O, z | θ) / w(z)"
     entropy = bound.current_log_likelihood - bound.q_current
     steps = [
         (
             "1. Multiply and divide",
-            maths(f"ℓ(θ) = log Σ<sub>z</sub> P(O, z | θ) = log Σ<sub>z</sub> q(z) · {ratio}"),
+            maths(f"ℓ(θ) = log Σ<sub>z</sub> P(O, z | θ) = log Σ<sub>z</sub> w(z) · {ratio}"),
             ui.hint(
-                "z is a path, and q(z) its posterior under ",
+                "z is a path, and w(z) its posterior under ",
                 NOW,
                 ". ",
                 _likeliest_path(expectation, candidate),
@@ -48,7 +48,7 @@ def origin(expectation: Expectation, candidate: HMM, bound: Bound) -> Html:
         (
             "2. See an expectation",
             maths(
-                f"= log E<sub>q</sub>[{ratio}] = log {{}} = <b>{{}}</b>",
+                f"= log E<sub>w</sub>[{ratio}] = log {{}} = <b>{{}}</b>",
                 from_log(bound.log_likelihood),
                 decimals(bound.log_likelihood),
             ),
@@ -57,8 +57,8 @@ def origin(expectation: Expectation, candidate: HMM, bound: Bound) -> Html:
         (
             "3. Jensen's inequality",
             maths(
-                f"≥ E<sub>q</sub>[log({ratio})] = Q(θ | {{now}}) + "
-                f"entropy of q = {{}} + {{}} = <b>{{}}</b>",
+                f"≥ E<sub>w</sub>[log({ratio})] = Q(θ | {{now}}) + "
+                f"entropy of w = {{}} + {{}} = <b>{{}}</b>",
                 *map(decimals, (bound.q, entropy, bound.bound)),
             ),
             ui.hint(
@@ -143,7 +143,10 @@ def parts(expectation: Expectation, em: EM, row: tuple[str, int] | None) -> Html
     totals = "Q", decimals(expectation.q_current), decimals(expectation.q(best)[0])
     rows.append(tag("tr.total", (tag("td", cell) for cell in totals)))
     table = plain_table(["", ("at ", NOW), "at its maximum"], rows)
-    note = ui.hint("No parameter is in two parts, so each part is maximised by itself.")
+    note = ui.hint(
+        "No parameter is in two parts, so each is maximised by itself. Here "
+        "all parameters move, whichever axis is drawn."
+    )
     return ui.split([table, note], row and _lagrange(expectation, em, *row), "62%")
 
 

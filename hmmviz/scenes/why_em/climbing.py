@@ -172,7 +172,7 @@ class Climbing:
         story = (
             (
                 tag("b", "M-step."),
-                " Move to the top of the bound. ℓ is above it there, so ℓ rises at least as much.",
+                " Move to the top of the bound. ℓ is never below it, so ℓ rises at least as much.",
             )
             if stepped
             else (

@@ -1,8 +1,7 @@
 """Reading a lesson file."""
 
-import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -21,6 +20,13 @@ LIBRARY = {path.stem: path for path in sorted((Path(__file__).parent / "library"
 LONGEST = 100_000  # characters
 MOST_STEPS = 30
 MOST_SAMPLED = 100_000
+
+PARTS = (
+    "stats", "overview", "alpha", "beta", "delta", "explanation", "panel", "underflow", "diagram",
+    "gamma", "xi", "answers", "step", "curve", "parameters", "counting", "traps", "climb", "story",
+    "shares", "readings", "argument", "landscape", "restarts", "criteria", "findings", "picture",
+    "split",
+)  # fmt: skip
 
 _MODEL = {"start", "transition", "emission", "states", "symbols"}
 _SETUP = {"page", "preset", "sample", "observations", "settings", "view", "point", "cover", *_MODEL}
@@ -104,9 +110,9 @@ def _only(entry: Mapping[str, Any], keys: set[str]) -> None:
         raise HMMError(f"{listed(strangers)} is not one of {listed(sorted(keys), 30)}.")
 
 
-def _one_of(name: str, options: Mapping[str, object]) -> str:
+def _one_of(name: str, options: Collection[str]) -> str:
     if name not in options:
-        raise HMMError(f"“{name}” is not one of {listed(list(options), 30)}.")
+        raise HMMError(f"“{name}” is not one of {listed(list(options), 40)}.")
     return name
 
 
@@ -128,8 +134,8 @@ def _setup(entry: Mapping[str, Any], page: str, workspace: Workspace) -> Setup:
     if entry.keys() & {"settings", "view"}:
         load_workspace(dump_workspace(replace(workspace, observations=None)))  # as strict as a file
     point, cover = entry.get("point", ""), tuple(entry.get("cover", ()))
-    if not all(re.fullmatch(r"\w*", name, re.ASCII) for name in (point, *cover)):
-        raise HMMError("`point` and `cover` take the names of parts of the page, such as “stats”.")
+    for name in filter(None, (point, *cover)):
+        _one_of(name, PARTS)
     return Setup(_one_of(entry.get("page", page), PAGES), workspace, point, cover)
 
 

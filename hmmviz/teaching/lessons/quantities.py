@@ -94,6 +94,11 @@ class Quantities:
     def path_probability(self, rank: str = "1") -> str:
         return from_log(top_paths(self._model, self._solution.obs, int(rank))[-1].log_probability)
 
+    def path_share(self, rank: str = "1") -> str:
+        path = top_paths(self._model, self._solution.obs, int(rank))[-1]
+        share = path.log_probability - self._solution.posterior.log_likelihood
+        return from_log(share + float(np.log(100)), 3) + "%"
+
     def paths(self) -> str:
         return from_log(self._solution.obs.steps * float(np.log(self._model.n_states)))
 

@@ -122,8 +122,18 @@ def _parsed(text: str) -> Any:
         text = re.sub(r"(?<![^\s,;\[])(nan|NaN|NA|None|\?)(?![^\s,;\]])", str(_BLANK), text)
         head, newline, body = text.partition("\n")
         body = re.sub(r"(?m)(?<=\t)(?=\t|\r?$)|(?<=,)(?=,)", str(_BLANK), body)
-        frame = parse_matrix(head + newline + body)
+        frame = parse_matrix(_completed(head + newline + body))
         return frame.replace({_BLANK: np.nan, _INFINITY: np.inf, -_INFINITY: -np.inf})
+
+
+def _completed(text: str) -> str:
+    """Work that stops in the middle of its last row, with blanks for the rest."""
+    *earlier, last = text.rstrip().split("\n")
+    if not earlier or "]" in last:
+        return text
+    gap = next((mark for mark in "\t;," if mark in earlier[-1]), None)
+    missing = len(earlier[-1].split(gap)) - len(last.split(gap))
+    return "\n".join([*earlier, last + f"{gap or ' '}{_BLANK}" * missing])
 
 
 def as_cells(values: Any) -> Array:

@@ -9,8 +9,9 @@ from hmmviz.errors import RowSumError
 from hmmviz.io import pasted
 from hmmviz.io.matrix import read_matrix
 from hmmviz.learning.starts import perturbed
-from hmmviz.model.edits import holds_probabilities, parse_number, with_value
+from hmmviz.model.edits import parse_number, with_value
 from hmmviz.model.freedom import locked_cells
+from hmmviz.model.names import listed
 from hmmviz.scenes.changes import with_model
 from hmmviz.scenes.controls import act
 from hmmviz.ui.actions.registry import action, still_there
@@ -33,8 +34,18 @@ def cell(session: Session, at: str, text: str, gesture: str | None = None) -> No
     if len(set(locked) - {column}) == masks[matrix].shape[1] - 1:
         locked = []  # locks hold a row in training, but must not make it impossible to edit
     edited = with_value(model, matrix, row, column, parse_number(text), typed, locked)
-    session.commit(with_model(session.workspace, edited), gesture)
+    if edited != session.workspace.model:
+        session.commit(with_model(session.workspace, edited), gesture)
     session.run = matrix, row, [*typed, column]
+    moved = [
+        k
+        for k in typed
+        if k < column and edited.table(matrix)[row, k] != model.table(matrix)[row, k]
+    ]
+    if moved:
+        names = listed([model.headings(matrix)[k] for k in moved])
+        text = f"As typed, this row did not sum to 1, so the entry for {names} has changed."
+        session.problem = Problem(matrix, text, kind="warning")
 
 
 @action
@@ -49,7 +60,8 @@ def paste(session: Session, at: str, text: str, repair: str | None = None) -> No
         session.commit(with_model(session.workspace, pasted(model, matrix, text, repair)))
     except RowSumError as error:
         cures = {"transpose": "Transpose"} if error.transposed else {}
-        cures |= {"rescale": "Rescale the rows"} if holds_probabilities(model, matrix) else {}
+        if not error.transposed or given.numbers.shape == model.table(matrix).shape:
+            cures["rescale"] = "Rescale the rows"
         offers = [
             (label, act("paste", at=at, text=text, repair=name, place=matrix))
             for name, label in cures.items()

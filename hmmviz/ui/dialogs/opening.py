@@ -18,7 +18,7 @@ from hmmviz.io import (
 )
 from hmmviz.model import HMM, Categorical, Observations
 from hmmviz.model.names import listed
-from hmmviz.notation import counted
+from hmmviz.notation import counted, number
 from hmmviz.scenes import changes
 from hmmviz.scenes.fit.options import FAMILIES
 from hmmviz.ui.dialogs.common import dismiss, finish, refuse
@@ -86,7 +86,7 @@ def _describe(model: HMM) -> None:
     st.text(f"{counted(model.n_states, 'state')} ({listed(model.states, 8)}), emitting {emits}.")
     for column, (name, frame) in zip(st.columns(3), model.to_frames().items(), strict=True):
         column.caption(name)
-        column.dataframe(frame.loc[:, ~frame.columns.duplicated()].iloc[:6, :12])
+        column.dataframe(frame.loc[:, ~frame.columns.duplicated()].iloc[:6, :12].map(number))
 
 
 def _model(session: Session, model: HMM) -> None:

@@ -5,6 +5,7 @@ import streamlit as st
 from hmmviz.errors import HMMError
 from hmmviz.export.sheets import MOST_VARIANTS, exercise_sheets
 from hmmviz.io.files import decoded
+from hmmviz.notation import counted
 from hmmviz.teaching.exercises import KINDS
 from hmmviz.teaching.lessons import LIBRARY, parse_lesson, started
 from hmmviz.ui.dialogs.common import dismiss, finish, refuse
@@ -26,7 +27,7 @@ def lesson_dialog(session: Session) -> None:
         except HMMError as error:
             refuse(error)
             return
-        st.text(f"{lesson.title}: {len(lesson.steps)} steps.")
+        st.text(f"{lesson.title}: {counted(len(lesson.steps), 'step')}.")
         if st.button("Start this lesson", type="primary"):
             finish(session, started(session.workspace, text), lesson.steps[0].before.page)
 

@@ -21,13 +21,16 @@ LISTED_SEQUENCES = 30
 def model_panel(session: Session) -> Html:
     context = session.context()
     locked = locked_cells(context.model, context.workspace.settings.fixed)
+    obs = context.workspace.observations
+    columns = (obs.columns or ()) if obs else ()
     return joined(
         _preset(session),
         _tools(context),
+        _sequence_chooser(obs, context.sequence_index) if obs else None,
         _problem(session, "panel"),
         [
             (
-                MatrixEditor(context.model, name, locked[name], context.view).html(),
+                MatrixEditor(context.model, name, locked[name], context.view, columns).html(),
                 _problem(session, name),
             )
             for name in MATRICES
@@ -42,7 +45,7 @@ def _problem(session: Session, place: str) -> Html | None:
     if problem is None or problem.place != place:
         return None
     cures = (ui.button(label, action) for label, action in problem.cures)
-    return ui.message(problem.message, cures, kind="error", data_key="problem")
+    return ui.message(problem.message, cures, kind=problem.kind, data_key="problem")
 
 
 def _preset(session: Session) -> Html:
@@ -75,7 +78,7 @@ def _preset(session: Session) -> Html:
     # The notice keeps its place once it no longer holds, so that the cells do not jump mid-drag.
     notice = (
         preset.notice
-        if preset and intact
+        if preset and intact and "lesson" not in workspace.view  # it could give the answer away
         else "Type in a cell, press ↑ or ↓, drag sideways, or paste a whole matrix."
     )
     credit = f"After {preset.after}" if preset and preset.after else None
@@ -162,7 +165,7 @@ def _observations(session: Session, context: Context) -> Html:
             spellcheck="false",
             data_observations=True,
         ),
-        ui.row(sampler, ui.at_end(_sequence_chooser(obs, context.sequence_index) if obs else None)),
+        sampler,
         data_key="observations",
     )
 
@@ -170,6 +173,6 @@ def _observations(session: Session, context: Context) -> Html:
 def _sequence_chooser(obs: Observations, index: int) -> Html | None:
     action = ui.act("view", key="sequence", changes=dict.fromkeys(("pick", "own")))
     if len(obs) > LISTED_SEQUENCES:
-        return ui.number_field("Sequence", index, action)
+        return ui.number_field("Show sequence", index, action)
     names = {str(s): visible(obs.names[s], 10) if obs.names else str(s) for s in range(len(obs))}
-    return ui.menu_field("Sequence", names, str(index), action) if len(obs) > 1 else None
+    return ui.menu_field("Show sequence", names, str(index), action) if len(obs) > 1 else None

@@ -1,6 +1,7 @@
 """The editor of one of π, A and B. Large ones are shown a page at a time."""
 
 import math
+from collections.abc import Sequence
 
 from hmmviz.arrays import Bools
 from hmmviz.figures.html import Content, Html, tag
@@ -19,7 +20,10 @@ TITLES = {"start": "start", "transition": "moves, from row to column", "emission
 
 
 class MatrixEditor:
-    def __init__(self, model: HMM, matrix: str, locked: Bools, view: View) -> None:
+    def __init__(
+        self, model: HMM, matrix: str, locked: Bools, view: View, columns: Sequence[str] = ()
+    ) -> None:
+        self.columns = columns
         self.model, self.matrix, self.locked, self.view = model, matrix, locked, view
         self.table, self.names = model.table(matrix), model.headings(matrix)
         self.locking, self.letter = view.flag("locking"), MATRICES[matrix]
@@ -43,8 +47,20 @@ class MatrixEditor:
             tag("tbody", body),
             style=f"--label:{label}px;--columns:{len(columns)};--cell:{7 * longest + 5}px",
         )
+        notes = [ui.hint("No symbol matches.")] if not columns else [self._column_names()]
         paging = ui.row(self._search(), self.pagers) if self.pagers or self._is_searchable else None
-        return tag("section", self._title(), paging, tag("div.scroll", table), data_key=self.matrix)
+        return tag(
+            "section", self._title(), paging, tag("div.scroll", table), notes, data_key=self.matrix
+        )
+
+    def _column_names(self) -> Html | None:
+        """Which column of the data each mean and variance is for."""
+        names = ", ".join(f"{d + 1} is {visible(name)}" for d, name in enumerate(self.columns))
+        return (
+            ui.hint(f"Column {names}.")
+            if self.matrix == "emission" and len(self.columns) > 1
+            else None
+        )
 
     def _title(self) -> Html:
         tied = self.matrix == "transition" and self.model.mixture
@@ -136,7 +152,14 @@ class MatrixEditor:
                 style=f"--tone:{tone(column)}" if kind == "state" else None,
                 spellcheck="false",
             ),
-            ui.button("×", remove, "remove", aria_label=f"Remove {kind} {visible(name)}"),
+            ui.button(
+                "×",
+                remove,
+                "remove",
+                tabindex=-1,
+                title="Remove (Alt+Delete)",
+                aria_label=f"Remove {kind} {visible(name)}",
+            ),
         ]
 
     def _row_name(self, row: int) -> Html:

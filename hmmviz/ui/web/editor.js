@@ -11,6 +11,10 @@ export class Editor {
     Object.assign(this, { root, channel });
     bindControls(root, (action) => channel.send(action));
     on(root, "focusin", "[data-cell]", (cell) => cell.select());
+    on(root, "focusin", ".name", (name) => name.select());
+    on(root, "keydown", ".name", (name, event) => {
+      if (event.altKey && event.key === "Delete") name.nextElementSibling.click();
+    });
     on(root, "input", "[data-cell]", (cell) => (cell.typed = true));
     on(root, "focusout", "[data-cell]", (cell) => this.commit(cell));
     on(root, "keydown", "[data-cell]", (cell, event) => this.key(cell, event));

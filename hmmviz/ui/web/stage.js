@@ -22,11 +22,24 @@ export class Stage {
     morph(this.banner, data.banner);
     this.root.classList.toggle("in-lesson", "PageDown" in data.shortcuts);
     this.player.show(data.scene, swaps);
+    this.followLesson();
     // Streamlit drops the query on a page switch, and setting it there would add to the history.
-    const query = `?w=${data.id}`;
-    if (location.search !== query) history.replaceState(history.state, "", query);
+    const query = data.id && `?w=${data.id}`;
+    if (location.search !== query) history.replaceState(history.state, "", location.pathname + query);
     clearTimeout(this.poll);
     if (data.waiting) this.poll = setTimeout(() => this.channel.send({ do: "poll", replaces: "poll" }), POLL_AFTER);
+  }
+
+  // At each step, bring what the lesson points at into sight, below its pinned bar.
+  followLesson() {
+    const { point, step } = this.banner.querySelector(".lesson")?.dataset ?? {};
+    const target = point && this.root.querySelector(point);
+    if (!target || step === this.followed) return;
+    this.followed = step;
+    const main = this.root.closest("[data-testid=stMain]");
+    main.scrollTop = 0;
+    const [bar, part] = [this.banner, target].map((node) => node.getBoundingClientRect());
+    main.scrollTop = Math.min(part.bottom + 36 - innerHeight, part.top - bar.bottom - 12);
   }
 
   key(event) {
