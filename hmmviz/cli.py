@@ -13,7 +13,7 @@ from hmmviz.io.files import read_bytes
 from hmmviz.launch import workspace_with
 from hmmviz.model import Categorical
 from hmmviz.model.workspace import Workspace
-from hmmviz.scenes.changes import with_starter
+from hmmviz.scenes.changes import with_observations, with_starter
 from hmmviz.teaching.presets import PRESETS
 
 
@@ -49,8 +49,9 @@ def _parser() -> argparse.ArgumentParser:
         help="write an offline HTML file instead of opening the app",
     )
     add("-o", "--output", type=Path, metavar="FILE.html", help="where `report` writes")
-    add("--model", type=Path, metavar="FILE", help="a model, or a saved .hmmviz workspace")
-    add(
+    start = parser.add_mutually_exclusive_group().add_argument
+    start("--model", type=Path, metavar="FILE", help="a model, or a saved .hmmviz workspace")
+    start(
         "--preset",
         choices=PRESETS,
         metavar="NAME",
@@ -102,7 +103,8 @@ def _workspace(options: argparse.Namespace) -> Workspace | None:
         },
     )
     if workspace:
-        return workspace_with(workspace.model, workspace.model.observe(obs))
+        workspace.model.emission.read(workspace.model.observe(obs))
+        return with_observations(workspace, obs)
     return with_starter(Workspace(PRESETS["weather"].workspace.model, obs))
 
 

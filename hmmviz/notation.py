@@ -33,9 +33,9 @@ def from_log(logarithm: float, digits: int = 4) -> str:
     return _scientific(logarithm / _LN_10, digits)
 
 
-def share(logarithm: float) -> str:
+def share(logarithm: float, digits: int = 3) -> str:
     """A posterior probability to four places, as books print γ and ξ, unless it is tiny."""
-    return f"{math.exp(logarithm):.4f}" if logarithm > -6.9 else from_log(logarithm, 3)
+    return f"{math.exp(logarithm):.4f}" if logarithm > -6.9 else from_log(logarithm, digits)
 
 
 def decimals(value: float, places: int = 4) -> str:

@@ -10,7 +10,7 @@ from hmmviz.figures.lattice import MOST_STEPS, NUMBERED_STEPS
 from hmmviz.model import HMM, Observations
 from hmmviz.model.workspace import Workspace
 from hmmviz.scenes.context import Context
-from hmmviz.scenes.fit.options import Options
+from hmmviz.scenes.fit.options import Options, most_states, smoothing_of, states_to_fit
 from hmmviz.scenes.window import Window
 from hmmviz.teaching.solution import SCALES
 
@@ -133,15 +133,14 @@ def _view(context: Context, page: str) -> list[str]:
         )
         if view.text("fit_panel") == "selection":
             return [
-                f"candidates = range(1, {view.integer('most_states', 1, 30, 4) + 1})",
+                f"candidates = range(1, {most_states(context) + 1})",
                 f"print(hv.select_states(obs, candidates, {options}))",
             ]
         if view.text("fit_panel") == "labelled" and context.observations.true_states:
-            smoothing, family = view.number("smoothing", 0, 1e6, 0.01), Options.of(context).family
+            smoothing, family = smoothing_of(context), Options.of(context).family
             return [f"print(hv.fit_labelled(obs, pseudocount={smoothing!r}, family={family!r}))"]
         return [
-            "result = hv.fit(obs, "
-            f"{view.integer('states', 1, 512, context.model.n_states)}, {options})",
+            f"result = hv.fit(obs, {states_to_fit(context)}, {options})",
             "print(result, result.model)",
             "hv.figures.restarts(result).show()",
         ]

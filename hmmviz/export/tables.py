@@ -14,7 +14,7 @@ from hmmviz.teaching.solution import Solution
 
 LATEX_ROWS = 40
 LATEX_COLUMNS = 12
-_FORMULA = re.compile(r"\s*(?:[=@]|[-+](?![\d.]+(?:e[-+]?\d+)?$)\S)|[\t\r]", re.IGNORECASE)
+_FORMULA = re.compile(r"\s*(?:[=@]|[-+](?![\d.]+(?:e[-+]?\d+)?$)\s*\S)|[\t\r]", re.IGNORECASE)
 
 
 def inert(cell: str) -> str:

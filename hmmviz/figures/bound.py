@@ -48,7 +48,7 @@ def climb_curves(rungs: Sequence[Rung], iteration: int, stepped: bool, title: st
         data.append(line(x, y, ACCENT, 2, "dot"))
         names = [*names, "", "θ<sup>t+1</sup>"]
     downhill = "left" if top >= here else "right"  # the side where the curves leave room
-    sides = [f"middle {downhill}", "bottom center", "top center"]
+    sides = [f"bottom {downhill}", "bottom center", "top center"]
     dot = {"size": 10, "color": ACCENT, "line": {"width": 1.5, "color": PAPER}}
     data.append(
         labels(x, y, names, 15, mode="markers+text", textposition=sides[: len(x)]) | {"marker": dot}

@@ -118,8 +118,9 @@ def _cells(timeline: Timeline, values: Floats, exact_logs: Callable[[], Floats])
     if timeline.size > NUMBERED_STEPS or values.size > NUMBERED_CELLS:
         return [cells]
     logs = exact_logs()
+    texts = [share(value, 3 if timeline.size <= 5 else 1) for value in logs.ravel().tolist()]
     t, row = np.indices(logs.shape).reshape(2, -1)
-    return [cells, labels(t + timeline.begin, row, list(map(share, logs.ravel().tolist())), 13)]
+    return [cells, labels(t + timeline.begin, row, texts, 13)]
 
 
 def _stacked(

@@ -61,7 +61,8 @@ def shown_columns(model: HMM, matrix: str) -> list[int]:
 
 
 def probability(value: float) -> str:
-    return decimals(value) if value >= 5e-5 else number(value, 2)
+    """About six characters, so that tables hold still while their values change."""
+    return decimals(value) if value >= 5e-5 else number(value, 2 if value > 1e-9 else 1)
 
 
 def parameter_table(

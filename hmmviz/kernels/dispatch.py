@@ -62,7 +62,11 @@ class Kernel:
 
     def request(self, n: int) -> None:
         if n not in self.requested:
-            self.requested[n] = _background.submit(self.compile, n)
+            self.requested[n] = _background.submit(self._compile_unless_exiting, n)
+
+    def _compile_unless_exiting(self, n: int) -> None:
+        _background.submit(int)  # raises once Python is exiting, which would wait for the queue
+        self.compile(n)
 
 
 def prepare(n: int) -> None:

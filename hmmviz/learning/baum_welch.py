@@ -33,7 +33,7 @@ StopReason = Literal["converged", "max_iter", "stopped", "identical_states"]
 class Training:
     """Index k is the model after k iterations. The objective is ℓ plus the pseudocounts' prior."""
 
-    models: History = field(repr=False)
+    models: Sequence[HMM] = field(repr=False)
     log_likelihoods: Floats = field(repr=False)
     objectives: Floats = field(repr=False)
     stop_reason: StopReason

@@ -56,7 +56,12 @@ def climb(dials: Dials, cell: Cell | None, em: EM, progress: Progress | None = N
         if cell and rungs:
             x, likelihoods = rungs[0].x, rungs[0].likelihoods
         else:
-            x = np.linspace(min(span[0], top), max(span[1], top), POINTS)
+            # Closer together at the ends, where a probability's curve bends most sharply.
+            x = np.interp(
+                -np.cos(np.linspace(0, np.pi, POINTS)),
+                [-1, 1],
+                [min(span[0], top), max(span[1], top)],
+            )
             likelihoods = dials.scan(models, x)
         bounds = (
             dials.scan(models, x, expectation.q)

@@ -13,14 +13,11 @@ class History(Sequence[HMM]):
 
     def __init__(self, em: EM, kept: dict[int, Batch]) -> None:
         self._em, self._kept = em, kept
+        self._length = max(kept) + 1
         self._latest = 0, kept[0]
 
     def __len__(self) -> int:
-        return max(self._kept) + 1
-
-    @property
-    def final(self) -> Batch:
-        return self._kept[len(self) - 1]
+        return self._length
 
     @overload
     def __getitem__(self, index: int) -> HMM: ...

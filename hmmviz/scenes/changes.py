@@ -24,6 +24,11 @@ def opened(current: Workspace, other: Workspace) -> Workspace:
     return replace(other, view=kept | dict(other.view), set_aside=current.set_aside)
 
 
+def with_file(current: Workspace, saved: Workspace) -> Workspace:
+    """A saved workspace as it was, unless a lesson is keeping the user's own: then that goes on."""
+    return opened(current, saved) if current.set_aside else saved
+
+
 def with_model(workspace: Workspace, model: HMM) -> Workspace:
     """Locks name cells by position, so they last only while the tables keep their shapes."""
     old, settings = workspace.model, workspace.settings

@@ -61,6 +61,17 @@ class Context:
         self.offers[name] = change
         return act("accept", offer=name, page=page)
 
+    def offer_result(self, name: str, change: Change) -> Action:
+        """An offer worked out from this model and these observations, and refused for others."""
+        basis = self.model, self.workspace.observations
+
+        def if_current(workspace: Workspace) -> Workspace:
+            if (workspace.model, workspace.observations) != basis:
+                raise HMMError("That was worked out for an earlier model or earlier observations.")
+            return change(workspace)
+
+        return self.offer(name, if_current)
+
     @property
     def observations(self) -> Observations:
         if self.workspace.observations is None:

@@ -104,7 +104,7 @@ class _PosteriorsPage:
             ui.split(
                 pictures,
                 [base.part("step", step_table(self.solution, step)), self._key()],
-                "250px" if self.model.n_states < 4 else "300px",
+                f"{150 + 42 * min(max(self.model.n_states, 2), 4)}px",
             ),
             self._panel(),
         )

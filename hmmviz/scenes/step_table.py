@@ -84,7 +84,11 @@ def _matrix(
     def cell(value: float, table: str, *index: int) -> Html:
         action = act("pick", table=table, at=[step, *index]) if pickable else None
         return tag(
-            "td", share(value), style=tint(np.exp(value)), data_act=action, tabindex=action and 0
+            "td",
+            share(value, 2 if len(states) < 3 else 1),
+            style=tint(np.exp(value)),
+            data_act=action,
+            tabindex=action and 0,
         )
 
     names: list[Content] = [visible(states[j], 6) for j in columns]

@@ -50,7 +50,7 @@ def finding_message(
     context: Context, finding: Finding, name: str, *more: Content, **attributes: object
 ) -> Html:
     fix = finding.fix
-    cure = fix and button(fix.label, context.offer(name, partial(changes.with_fix, fix=fix)))
+    cure = fix and button(fix.label, context.offer_result(name, partial(changes.with_fix, fix=fix)))
     return message(finding.message, cure, more, kind=finding.severity, role=None, **attributes)
 
 

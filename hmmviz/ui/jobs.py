@@ -1,60 +1,73 @@
 """Long work, in the background, so that the page stays live and the work can be stopped."""
 
 import threading
-import time
+from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Any
 
 from hmmviz.scenes.context import Memory, Result, Unfinished, Work
 
 PATIENCE = 0.3  # seconds that a drawing waits for a job before it shows progress
-FORGOTTEN = 120.0  # seconds after which a job that nobody asks about is dropped
 
 
 class Job:
-    def __init__(self, inputs: object, work: Work[Any]) -> None:
-        self.inputs, self.work = inputs, work
+    """It starts when it is first waited for, and only once the job that it replaces has ended."""
+
+    def __init__(
+        self, inputs: object, work: Work[Any], is_live: Callable[[], bool], earlier: "Job | None"
+    ) -> None:
+        self.inputs, self.work, self.is_live = inputs, work, is_live
         self.done, self.total = 0, 1
-        self.stopping = self.dropped = self.begun = False
-        self.asked = time.monotonic()
+        self.stopping = self.was_stopped = self.dropped = self.begun = False
         self.future: Future[Any] = Future()
+        self.turn: threading.Lock = earlier.turn if earlier else threading.Lock()
 
     def wait(self, seconds: float) -> bool:
-        self.asked = time.monotonic()
         if not self.begun:
             self.begun = True
             threading.Thread(target=self._run, name="hmmviz-job").start()
         return bool(wait([self.future], seconds).done)
 
     def _run(self) -> None:
-        try:
-            self.future.set_result(self.work(self._progress))
-        except Exception as error:
-            self.future.set_exception(error)
+        with self.turn:
+            try:
+                if not self.dropped:
+                    self.future.set_result(self.work(self._progress))
+            except Exception as error:
+                self.future.set_exception(error)
 
     def _progress(self, done: int, total: int) -> bool:
-        self.done, self.total = done, total
-        self.dropped |= time.monotonic() - self.asked > FORGOTTEN
-        return self.stopping or self.dropped or not threading.main_thread().is_alive()
+        self.done, self.total, self.was_stopped = done, total, self.stopping
+        if not self.is_live():
+            self.dropped = True
+        return self.was_stopped or self.dropped
 
 
 class SessionMemory(Memory):
-    def __init__(self) -> None:
+    def __init__(self, is_live: Callable[[], bool]) -> None:
+        """`is_live` says whether the tab is still there. If not, its jobs are dropped."""
         super().__init__()
+        self.is_live = is_live
         self.jobs: dict[str, Job] = {}
-        self.waiting = False  # whether the latest drawing lacked something that is on its way
+        self.begin_drawing()
+
+    def begin_drawing(self) -> None:
+        self.waiting = False  # whether it lacks something that is on its way
+        self.cut_short: list[str] = []  # the jobs behind it that the user stopped
 
     def job(self, name: str, inputs: object, work: Work[Result]) -> Result:
         job = self._current(name, inputs, work)
-        if not job.wait(PATIENCE):
+        if not job.wait(PATIENCE) or job.dropped:
             self.waiting = True
             raise Unfinished(name, job.done, job.total)
+        if job.was_stopped:
+            self.cut_short.append(name)
         return job.future.result()
 
     def later(self, name: str, inputs: object, work: Work[Result]) -> Result | None:
         known = self.jobs.get(name)
         job = self._current(name, inputs, work)
-        if job is known and job.wait(PATIENCE):
+        if job is known and job.wait(PATIENCE) and not job.dropped:
             return job.future.result()
         self.waiting = True
         return None
@@ -64,5 +77,5 @@ class SessionMemory(Memory):
         if job is None or job.dropped or job.inputs != inputs:
             if job:
                 job.dropped = True
-            job = self.jobs[name] = Job(inputs, work)
+            job = self.jobs[name] = Job(inputs, work, self.is_live, job)
         return job

@@ -4,6 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from hmmviz.errors import HMMError
@@ -42,12 +43,14 @@ class Typed(NamedTuple):
 
 
 class Session:
-    def __init__(self, name: str, store: Store) -> None:
+    def __init__(self, name: str, store: Store, is_live: Callable[[str], bool]) -> None:
+        """`is_live` says whether the session of that name still has a tab."""
+        self.is_live = is_live
         self.name, self.store, self.id = name, store, store.new_id()
         self.workspace = self._saved = PRESETS["weather"].workspace
         self.past: deque[Workspace] = deque(maxlen=UNDO_DEPTH)
         self.future: list[Workspace] = []
-        self.memory = SessionMemory()
+        self.memory = SessionMemory(partial(is_live, name))
         self.offers: dict[str, Change] = {}
         self.scenes: dict[str, Scene] = {}  # the last good one of each page
         self.handled: dict[str, str] = {}  # the last batch of actions from each component
@@ -57,13 +60,13 @@ class Session:
         self.gesture: object = None
         self.page = self.destination = self.dialog = ""
 
-    def open(self, id: str, link: str, is_live: Callable[[str], bool]) -> None:
+    def open(self, id: str, link: str) -> None:
         """Start from the URL's workspace or link, or else from what the command line gave."""
         try:
             if stored := self.store.load(id):
                 self.workspace = stored
                 with _writers_lock:
-                    if id not in _writers or not is_live(_writers[id]):
+                    if id not in _writers or not self.is_live(_writers[id]):
                         self.id, self._saved, _writers[id] = id, stored, self.name
             elif link:
                 self.workspace = from_link(link)
@@ -108,9 +111,7 @@ class Session:
         return self.id if self.workspace is not self._saved or self.id in _writers else ""
 
     def context(self) -> Context:
-        context = Context(self.workspace, self.memory)
-        context.offers = self.offers
-        return context
+        return Context(self.workspace, self.memory)
 
     def look(self, **changes: object) -> None:
         """Change the view, which is not worth an undo."""

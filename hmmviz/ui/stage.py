@@ -25,7 +25,7 @@ def show(draw: Draw) -> None:
 def staged(session: Session, draw: Draw) -> dict[str, object]:
     """What the browser needs to show the page."""
     context, failure = session.context(), None
-    session.memory.waiting = False
+    session.memory.begin_drawing()
     try:
         if (typed := session.current_text) and typed.error:
             raise typed.error.with_traceback(None)
@@ -36,6 +36,8 @@ def staged(session: Session, draw: Draw) -> dict[str, object]:
         failure = progress(unfinished)
     presenting = context.view.flag("presenting")
     lesson, lesson_keys = lesson_bar(context)
+    # An out-of-date scene keeps its offers, which then refuse. Otherwise only this drawing's hold.
+    session.offers = (session.offers if failure else {}) | context.offers
     shortcuts = {"p": ui.viewing(presenting=not presenting)} | lesson_keys
     if presenting:
         shortcuts |= {str(k + 1): ui.act("view", page=page) for k, page in enumerate(PAGES)}
@@ -44,7 +46,11 @@ def staged(session: Session, draw: Draw) -> dict[str, object]:
         "id": session.address,
         "scene": session.scenes.get(session.page) or Scene(Html()),
         "banner": joined(
-            _presenting_keys() if presenting else None, lesson, _problem(session), failure
+            _presenting_keys() if presenting else None,
+            lesson,
+            _problem(session),
+            map(_cut_short, session.memory.cut_short),
+            failure,
         ),
         "stale": failure is not None,
         "waiting": session.memory.waiting,
@@ -58,6 +64,11 @@ def _problem(session: Session) -> Content:
     return (
         ui.message(problem.message, kind="error") if problem and problem.place == "stage" else None
     )
+
+
+def _cut_short(job: str) -> Html:
+    again = ui.button("Run again", ui.act("again", job=job))
+    return ui.message(f"{job} was stopped early, so this is unfinished.", again, kind="warning")
 
 
 def _presenting_keys() -> Html:

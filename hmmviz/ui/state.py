@@ -12,7 +12,7 @@ def current_session() -> Session:
     if "session" not in st.session_state:
         run = get_script_run_ctx()
         assert run is not None
-        session = st.session_state["session"] = Session(run.session_id, Store())
         is_live = runtime.get_instance().is_active_session
-        session.open(st.query_params.get("w", ""), st.query_params.get("link", ""), is_live)
+        session = st.session_state["session"] = Session(run.session_id, Store(), is_live)
+        session.open(st.query_params.get("w", ""), st.query_params.get("link", ""))
     return st.session_state["session"]

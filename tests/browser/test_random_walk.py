@@ -43,7 +43,7 @@ def moves(tab, rng, folder):
         (file := folder / "upload.csv").write_text(rng.choice(TEXTS + PASTES) or "\n", "utf-8")
         page.evaluate(USE, [".panel [data-act*=open]", 0, "", False])
         page.locator("input[type=file]").set_input_files(file)
-        use_it = page.get_by_role("button", name="Use ")
+        use_it = page.get_by_role("dialog").get_by_role("button", name="Use ")
         use_it.or_(page.locator(".refusal")).first.wait_for()
         settle(page)
         (

@@ -33,12 +33,12 @@ def test_no_cell_of_the_csv_is_a_formula():
     rows = rows_of(awkward_workspace())
     assert [row["observation"].removeprefix("'") for row in rows] == AWKWARD
     assert not any(cell.startswith("=") for row in rows for cell in (*row, *row.values()))
-    assert [inert(x) for x in ("-1.5e-3", "-", "-A1", "@x", "+1+1")] == [
+    assert [inert(x) for x in ("-1.5e-3", "-", "-A1", "@x", "+ 1+1")] == [
         "-1.5e-3",
         "-",
         "'-A1",
         "'@x",
-        "'+1+1",
+        "'+ 1+1",
     ]
 
 

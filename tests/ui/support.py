@@ -61,7 +61,7 @@ def words(html):
 
 class App:
     def __init__(self, folder, workspace="weather", page="trellis", **view):
-        self.session = Session("test", Store(folder))
+        self.session = Session("test", Store(folder), lambda name: True)
         chosen = PRESETS[workspace].workspace if isinstance(workspace, str) else workspace
         self.session.workspace, self.session.page = chosen.viewing(**view), page
         self.draw()

@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from hmmviz.io import Store
+from hmmviz.ui.actions import perform
 from hmmviz.ui.session import Session
 from tests.ui.support import words
 
@@ -97,10 +98,10 @@ def test_a_large_alphabet_is_paged_and_searched(app):
 
 def test_a_second_tab_works_on_a_copy(tmp_path):
     store = Store(tmp_path)
-    first, second = Session("first", store), Session("second", store)
+    first, second = (Session(name, store, lambda name: True) for name in ("first", "second"))
     first.look(table="beta")
     first.save()
-    second.open(first.id, "", lambda name: name == "first")
+    second.open(first.id, "")
     second.look(table="delta")
     second.save()
     assert [store.load(tab.id).view["table"] for tab in (first, second)] == ["beta", "delta"]
@@ -113,3 +114,19 @@ def test_what_is_sent_does_not_grow_with_the_length(app):
             shown.do("sample", fields={"steps": steps})
             sizes.append(len(str(shown.data)) + len(shown.panel))
         assert np.isclose(*sizes, rtol=0.15)
+
+
+def test_an_out_of_date_result_cannot_be_adopted(app):
+    shown = app(page="train").do("observe", text="walk swim").do("add_state").press("Adopt")
+    assert shown.model.n_states == 3 and "earlier model" in shown.text
+
+
+def test_stopped_work_says_so_and_can_be_run_again(app):
+    shown = app("casino", "train")
+    perform(shown.session, {"do": "setting", "name": "tol", "value": "0"})
+    perform(shown.session, {"do": "setting", "name": "max_iter", "value": "1e6"})
+    assert "Stop" in shown.draw(patient=False).text
+    assert "stopped early" in shown.do("stop", job="Training").text
+    perform(shown.session, {"do": "again", "job": "Training"})
+    assert shown.draw(patient=False).data["waiting"]
+    shown.do("stop", job="Training")

@@ -27,7 +27,9 @@ def rivals_part(context: Context, base: Layer) -> Content:
     if other is None:
         return ui.message("Keep this model and then change it, or open a second one.", keep, load)
     name = "Kept" if workspace.rival else "True"
-    swap = context.offer("swap", lambda w: replace(changes.with_model(w, other), rival=w.model))
+    swap = context.offer_result(
+        "swap", lambda w: replace(changes.with_model(w, other), rival=w.model)
+    )
     inputs = context.model, other, workspace.observations
     both = context.memory.job("Comparing models", inputs, lambda _: compare(*inputs))
     differences = [

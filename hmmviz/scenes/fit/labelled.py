@@ -13,7 +13,7 @@ from hmmviz.learning.labelled import with_unknown
 from hmmviz.model import HMM, Observations
 from hmmviz.scenes import controls as ui
 from hmmviz.scenes.context import Context
-from hmmviz.scenes.fit.options import FAMILIES, Options, adopt_button
+from hmmviz.scenes.fit.options import FAMILIES, Options, adopt_button, smoothing_of
 from hmmviz.scenes.scene import Layer
 from hmmviz.scenes.trouble import attempt
 
@@ -38,7 +38,7 @@ def labelled_part(context: Context, base: Layer) -> Content:
             "states or tags, or sample from the model."
         )
         return ui.message(text, ui.button("Open…", ui.act("dialog", name="open")))
-    smoothing, refine = view.number("smoothing", 0, 1e6, 0.01), view.flag("refine")
+    smoothing, refine = smoothing_of(context), view.flag("refine")
     controls = ui.row(
         ui.menu_field("Emissions", FAMILIES, options.family, ui.act("view", key="family")),
         ui.number_field("Add to every count", smoothing, ui.act("view", key="smoothing")),

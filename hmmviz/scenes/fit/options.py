@@ -1,6 +1,6 @@
 """What to fit, as the view stores it, and the controls that set it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Self
 
 from hmmviz.figures.html import Content, Html
@@ -8,7 +8,6 @@ from hmmviz.learning.restarts import RESTARTS
 from hmmviz.limits import LIMITS
 from hmmviz.model import HMM, Gaussian
 from hmmviz.model.workspace import Workspace
-from hmmviz.scenes import changes
 from hmmviz.scenes import controls as ui
 from hmmviz.scenes.context import Context
 
@@ -88,10 +87,22 @@ class Options:
         )
 
 
+def states_to_fit(context: Context) -> int:
+    return context.view.integer("states", 1, LIMITS["states"], context.model.n_states)
+
+
+def most_states(context: Context) -> int:
+    return context.view.integer("most_states", 1, 30, 4)
+
+
+def smoothing_of(context: Context) -> float:
+    return context.view.number("smoothing", 0, 1e6, 0.01)
+
+
 def adopt_button(context: Context, model: HMM, label: str = "Adopt this model") -> Html:
     def adopt(workspace: Workspace) -> Workspace:
-        return changes.with_model(workspace, model)
+        return replace(workspace, model=model, settings=replace(workspace.settings, fixed=()))
 
     if model == context.model:
         return ui.button("This is the current model", ui.act("poll"), disabled=True)
-    return ui.button(label, context.offer("adopt fit", adopt), "primary")
+    return ui.button(label, context.offer_result("adopt fit", adopt), "primary")

@@ -18,4 +18,12 @@ def fit_scene(context: Context) -> Scene:
         "What is the best model for these observations?",
         ui.choice("fit_panel", TITLES, panel, "Method"),
     )
-    return Scene(joined(heading, PARTS[panel](context, base)), base)
+    locks = ui.hint("A fit starts afresh: it ignores your locks, and adopting it clears them.")
+    return Scene(
+        joined(
+            heading,
+            locks if context.workspace.settings.fixed else None,
+            PARTS[panel](context, base),
+        ),
+        base,
+    )

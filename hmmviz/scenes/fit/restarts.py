@@ -12,12 +12,11 @@ from hmmviz.figures.timeline import Timeline
 from hmmviz.inference import viterbi
 from hmmviz.learning import Fit, fit
 from hmmviz.learning.restarts import in_standard_order
-from hmmviz.limits import LIMITS
 from hmmviz.model import HMM
 from hmmviz.notation import counted, decimals
 from hmmviz.scenes import controls as ui
 from hmmviz.scenes.context import Context
-from hmmviz.scenes.fit.options import Options, adopt_button
+from hmmviz.scenes.fit.options import Options, adopt_button, states_to_fit
 from hmmviz.scenes.posteriors import data_over_time
 from hmmviz.scenes.scene import Layer
 from hmmviz.scenes.trouble import attempt
@@ -27,7 +26,7 @@ MOST_OPTIMA = 7
 
 def restarts_part(context: Context, base: Layer) -> Content:
     options, obs = Options.of(context), context.observations
-    n = context.view.integer("states", 1, LIMITS["states"], context.model.n_states)
+    n = states_to_fit(context)
     controls = options.controls(
         context, ui.number_field("States", n, ui.act("view", key="states", changes={"run": None}))
     )

@@ -9,7 +9,7 @@ from hmmviz.figures.tables import plain_row, plain_table
 from hmmviz.notation import counted, decimals
 from hmmviz.scenes import controls as ui
 from hmmviz.scenes.context import Context
-from hmmviz.scenes.fit.options import Options, adopt_button
+from hmmviz.scenes.fit.options import Options, adopt_button, most_states
 from hmmviz.scenes.scene import Layer
 from hmmviz.scenes.trouble import attempt
 
@@ -18,7 +18,7 @@ HEADINGS = ["states", "log-likelihood", "free parameters", "AIC", "BIC", "held-o
 
 def selection_part(context: Context, base: Layer) -> Content:
     options, obs = Options.of(context), context.observations
-    most = context.view.integer("most_states", 1, 30, 4)
+    most = most_states(context)
     controls = options.controls(
         context, ui.number_field("States up to", most, ui.act("view", key="most_states"))
     )

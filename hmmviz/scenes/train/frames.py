@@ -10,7 +10,7 @@ from hmmviz.figures.diagram import diagram
 from hmmviz.figures.heatmaps import MOST_STATES, gamma_map, strongest_pairs, xi_map
 from hmmviz.figures.html import Html, tag
 from hmmviz.figures.marks import Mark
-from hmmviz.figures.tables import NUMBERED_COLUMNS, parameter_table, shown_columns
+from hmmviz.figures.tables import parameter_table, shown_columns
 from hmmviz.figures.timeline import Timeline, busiest_states
 from hmmviz.learning import Training
 from hmmviz.model import HMM
@@ -153,10 +153,6 @@ class Frames:
             marks.box((left + inset, right - inset), (row - half, row + half), tone)
             for left, right in ends.reshape(-1, 2).tolist()
         ]
-
-    @property
-    def has_wide_emission(self) -> bool:
-        return len(self.columns["emission"]) > NUMBERED_COLUMNS
 
 
 def _count(value: float) -> str:

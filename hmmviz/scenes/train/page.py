@@ -131,7 +131,7 @@ class _TrainPage:
                 ],
                 ui.hint("To hold a parameter, use Lock in the model panel."),
             ),
-            ui.button("Adopt this iteration", self.context.offer("adopt", adopt), "primary"),
+            ui.button("Adopt this iteration", self.context.offer_result("adopt", adopt), "primary"),
         ]
 
     def _notices(self) -> Content:

@@ -82,5 +82,11 @@ def stop(session: Session, job: str) -> None:
 
 
 @action
+def again(session: Session, job: str) -> None:
+    if job in session.memory.jobs:
+        session.memory.jobs[job].dropped = True
+
+
+@action
 def dialog(session: Session, name: str) -> None:
     session.dialog = name

@@ -52,7 +52,7 @@ def open_dialog(session: Session) -> None:
             workspace = session.memory.keep("upload", source, lambda: load_workspace(data))
             _describe(workspace.model)
             if st.button("Open this workspace", type="primary"):
-                finish(session, workspace)
+                finish(session, changes.with_file(session.workspace, workspace))
         elif suffix in MODEL_SUFFIXES or _is_model_text(session, data, name, source):
             _model(session, session.memory.keep("upload", source, lambda: load_model(data, name)))
         else:
