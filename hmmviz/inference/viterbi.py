@@ -75,15 +75,15 @@ def viterbi(model: HMM, obs: ObservationsLike) -> BestPath:
     n, codes, log_end = model.n_states, evidence.obs.codes, log(model.closing)
     delta = np.empty((len(codes), n))
     log_start, log_matrix = log(model.start), log(model.transition)
-    fill_delta(n, len(codes), log_start, log_matrix, evidence.log_weights[0], codes, delta)
+    emitted = evidence.log_weights[0], evidence.peaks[0]
+    peaks = fill_delta(n, len(codes), log_start, log_matrix, *emitted, codes, delta)
     last = winner(delta[-1] + log_end)
-    total = delta[-1, last] + log_end[last]
+    total = delta[-1, last] + log_end[last] + peaks
     if total == -np.inf:
         raise impossibility(model, evidence)
     path = np.empty(len(codes), dtype=np.int32)
     path[-1] = last
     complete_path(model, delta, path, len(codes) - 1)
-    total += evidence.peak_totals()[0]
     return BestPath(frozen(path), float(total), model, evidence, frozen(delta))
 
 

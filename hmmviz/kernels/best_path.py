@@ -17,16 +17,26 @@ def tie_threshold(best: float) -> float:
 
 @Kernel
 def fill_delta(
-    states: Sized, log_start: In1, log_matrix: In2, log_weight: In2, rows: Indices, delta: Out2
-) -> None:
+    states: Sized,
+    log_start: In1,
+    log_matrix: In2,
+    log_weight: In2,
+    peaks: In1,
+    rows: Indices,
+    delta: Out2,
+) -> float:
+    """Fill δ without the peaks that were taken out of the weights, and return their sum."""
+    taken_out = 0.0
     best, carried = load(states, log_start, 0), scratch(states, 1)
     for t in range(len(rows)):
         best = best + load(states, log_weight, rows[t])
+        taken_out += peaks[rows[t]]
         store(delta, t, best)
         store(carried, 0, best)
         best = load(states, log_matrix, 0) + carried[0, 0]
         for i in range(1, len(states)):
             best = larger(load(states, log_matrix, i) + carried[0, i], best)
+    return taken_out
 
 
 @Kernel

@@ -35,7 +35,7 @@ def as_observations(
 
 
 def _is_sequence(item: object) -> bool:
-    return isinstance(item, list | tuple | range) or getattr(item, "ndim", 0) > 0
+    return getattr(item, "ndim", 0) > 0 or isinstance(item, list | tuple | range)
 
 
 def _unmasked(array: Any) -> Any:
@@ -61,13 +61,16 @@ def _from_pandas(table: Any) -> Observations:
 
 
 def _from_sequences(items: list[Any]) -> Observations:
-    lengths = [len(item) for item in items]
+    lengths = list(map(len, items))
     check_limit("steps", sum(lengths))
-    items = [_plain_values(x) if hasattr(x, "to_numpy") else _unmasked(x) for x in items]
+    are_arrays = set(map(type, items)) == {np.ndarray}  # the usual case, and there may be thousands
+    if not are_arrays:
+        items = [_plain_values(x) if hasattr(x, "to_numpy") else _unmasked(x) for x in items]
     if any(isinstance(item, np.ndarray) or (item and _is_sequence(item[0])) for item in items):
         try:
-            arrays = [np.asarray(x, dtype=None if hasattr(x, "dtype") else object) for x in items]
-            return Observations.of(np.concatenate(arrays), lengths)
+            if not are_arrays:
+                items = [np.asarray(x, None if hasattr(x, "dtype") else object) for x in items]
+            return Observations.of(np.concatenate(items), lengths)
         except HMMError:
             raise
         except (TypeError, ValueError):

@@ -12,9 +12,16 @@ from tests.ui.support import UNDEFINED
 from tests.walking import PASTES, SMALL_PRESETS, TEXTS, VALUES
 
 ACTIONS = int(os.environ.get("HMMVIZ_WALK", 50))
-BLANK_PICTURES = """[...document.querySelectorAll('.stage .figure')].filter(
-    (figure) => figure.offsetParent && !figure.querySelector('.trace, .hm, .contour'))
-    .map((figure) => figure.dataset.slot)"""
+# The page's text outside code, and its exceptions and blank pictures.
+LOOK = """() => {
+    const all = (selector) => [...document.querySelectorAll(selector)];
+    const code = document.querySelector('.stage pre')?.innerText ?? '';
+    const isBlank = (part) => part.offsetParent && !part.querySelector('.trace, .hm, .contour');
+    return [document.querySelector('.stage').innerText.replace(code, ''), [
+        ...all('[data-testid=stException]').map(() => 'exception'),
+        ...all('.stage .figure').filter(isBlank).map((part) => `blank ${part.dataset.slot}`),
+    ]];
+}"""
 # The driver chooses by number, and the page presses: a real click takes ten times longer.
 USE = """([selector, share, text, paste]) => {
     const all = [...document.querySelectorAll(selector)].filter((e) => !e.disabled);
@@ -96,12 +103,13 @@ def moves(tab, rng, folder):
 
 def test_no_traceback_undefined_number_or_blank_picture(visit, tmp_path):
     rng, tab = random.Random(int(os.environ.get("HMMVIZ_SEED", 0))), visit()
-    choices = moves(tab, rng, tmp_path)
-    for name in rng.choices(list(choices), [weight for weight, _ in choices.values()], k=ACTIONS):
-        print(name, tab.page.url)
+    choices, faults = moves(tab, rng, tmp_path), []
+    names = rng.choices(list(choices), [weight for weight, _ in choices.values()], k=ACTIONS)
+    for number, name in enumerate(names):
         choices[name][1]()
         settle(tab.page, background=False)
-        assert not tab.page.locator("[data-testid=stException]").count()
-        assert not UNDEFINED.search(tab.stage.inner_text()) and not tab.page.evaluate(
-            BLANK_PICTURES
-        )
+        text, found = tab.page.evaluate(LOOK)
+        found += UNDEFINED.findall(text)
+        print(number, name, tab.page.url, *found)
+        faults += [(number, name, fault) for fault in found]
+    assert not faults

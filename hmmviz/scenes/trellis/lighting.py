@@ -28,7 +28,7 @@ class Lighting:
     def route(
         self, nodes: Iterable[Node], tone: str, width: float = 5, arrow: bool = False
     ) -> Mark:
-        thinning = 1.0 if self.trellis.is_numbered else 0.6
+        thinning = 1.0 if self.trellis.is_numbered and len(self.trellis.rows) <= 5 else 0.5
         return marks.route(self.places(nodes), tone, self.radius + 3, width * thinning, arrow)
 
     def of(self, arithmetic: Arithmetic, with_edges: bool = True) -> list[Mark]:
