@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from copy import copy
 from functools import partial
 from typing import Any
 
@@ -47,10 +48,13 @@ def hmmlearn(work: str, model: hv.HMM, obs: Any, mode: str) -> Run:
     steps = (np.concatenate(obs) if several else obs)[:, None]
     lengths = list(map(len, obs)) if several else None
     fixed = estimator(model, mode, ITERATIONS)
+
+    def train() -> float:
+        """On a shallow copy, so that building the estimator is not timed."""
+        return copy(fixed).fit(steps, lengths).monitor_.history[-1]
+
     runs: dict[str, Run] = {
-        "Baum-Welch": lambda: (
-            estimator(model, mode, ITERATIONS).fit(steps, lengths).monitor_.history[-1]
-        ),
+        "Baum-Welch": train,
         "Viterbi": lambda: fixed.decode(steps)[1][::97].mean(),
         "Likelihood": lambda: fixed.score(steps, lengths),
         "Forward-backward": lambda: fixed.predict_proba(steps)[len(steps) // 2, 0],

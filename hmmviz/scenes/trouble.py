@@ -27,11 +27,11 @@ def trouble(context: Context, error: HMMError, stale: bool) -> Html:
 
 def progress(unfinished: Unfinished) -> Html:
     job, done, total = unfinished.job, unfinished.done, unfinished.total
-    bar = tag("progress", value=done or None, max=total, aria_label=job)
+    bar = tag("progress", value=done or None, max=total or None, aria_label=job)
     return message(
         f"{job}…" + f" {done:,} of at most {total:,}" * bool(done),
         bar,
-        button("Stop", act("stop", job=job)),
+        button("Stop", act("stop", job=job)) if total else None,
         data_key="progress",
     )
 

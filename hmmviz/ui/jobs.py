@@ -17,7 +17,7 @@ class Job:
         self, inputs: object, work: Work[Any], is_live: Callable[[], bool], earlier: "Job | None"
     ) -> None:
         self.inputs, self.work, self.is_live = inputs, work, is_live
-        self.done, self.total = 0, 1
+        self.done = self.total = 0  # until it reports, which work that cannot be stopped never does
         self.stopping = self.was_stopped = self.dropped = self.begun = False
         self.future: Future[Any] = Future()
         self.turn: threading.Lock = earlier.turn if earlier else threading.Lock()

@@ -4,6 +4,7 @@ import sys
 import zipfile
 
 import psutil
+from hmmlearn import hmm
 from playwright.sync_api import expect
 
 import hmmviz as hv
@@ -92,13 +93,19 @@ def test_awkward_names_stay_text_in_the_app_and_its_offline_report(visit, tmp_pa
     assert page.locator("s, img[src=x]").count() == 0
 
 
-def test_explore_opens_a_fitted_estimator(visit, tmp_path, monkeypatch):
+def test_explore_opens_a_fitted_estimator_of_each_family(visit, tmp_path, monkeypatch):
     monkeypatch.setenv("HMMVIZ_HOME", str(tmp_path))
-    model, obs = preset("nile")
-    estimator, flows = hv.to_hmmlearn(model), obs.sequences[0][:, None]
+    families = {
+        "ice_cream": hmm.CategoricalHMM,
+        "earthquakes": hmm.PoissonHMM,
+        "nile": hmm.GaussianHMM,
+    }
     try:
-        tab = visit(url=hv.explore(estimator, flows, browser=False))
-        tab.shows(f"{-estimator.score(flows):.4f}")
+        for name, family in families.items():
+            steps = preset(name)[1].sequences[0].astype(int)[:, None]
+            estimator = family(2, random_state=0).fit(steps)
+            tab = visit(url=hv.explore(estimator, steps, browser=False))
+            tab.shows(f"log P(O) −{-estimator.score(steps):.4f}")
     finally:
         server, _ = launch._server()
         server.kill()
