@@ -112,9 +112,9 @@ def lengths(bench: Bench) -> Iterator[list[object]]:
         yield [PAGES[name], f"{short:.0f}", f"{long:.0f}", f"{long / short:.1f}×"]
 
 
-def rate(page: Page, act: Callable[[], object]) -> str:
+def rate(page: Page, act: Callable[[Page], None]) -> str:
     page.evaluate(COUNT_PAINTS)
-    act()
+    act(page)
     frames = sorted(set(page.evaluate("paints")))
     settle(page)
     return f"{1000 * (len(frames) - 1) / (frames[-1] - frames[0]):.0f} a second"
@@ -149,16 +149,18 @@ def responses(bench: Bench) -> Iterator[list[object]]:
         for k in (4, 8)
     ]
     yield ["Click a node to its arithmetic", timed(page, nodes, ".formula")]
-    yield ["Drag a value on Trellis", rate(page, lambda: drag(page))]
     page = bench.open(boxes.viewing(stepping="cell"))
     yield [
         "Step to the next cell",
         timed(page, [lambda: page.keyboard.press("ArrowRight")], ".formula"),
     ]
-    page = bench.open(boxes, "posteriors")
-    yield ["Drag a value on Posteriors", rate(page, lambda: drag(page))]
-    page = bench.open(boxes, "train")
-    yield ["Play training at full speed", rate(page, lambda: play(page))]
+    for name in ("trellis", "posteriors"):
+        for preset in (PRESETS["weather"], PRESETS["boxes_training"]):
+            page = bench.open(preset.workspace, name)
+            yield [f"Drag a value on {PAGES[name]}: {preset.title}", rate(page, drag)]
+    for preset in (PRESETS["ice_cream"], PRESETS["boxes_training"]):
+        page = bench.open(preset.workspace, "train")
+        yield [f"Play training at full speed: {preset.title}", rate(page, play)]
     for picture, name in (("climb", "the bounds"), ("landscape", "the 100×100 landscape")):
         page = bench.open(coins.viewing(em_picture=picture), "why_em_works")
         yield [f"Edit to {name}, three coins", f"{our_edits(page, '.stage .stats')[0]:.0f} ms"]

@@ -11,7 +11,7 @@ from hmmviz.analysis.measures import Measures
 from hmmviz.analysis.model_checks import indices, removal
 from hmmviz.analysis.repairs import open_zeros, smoothed
 from hmmviz.learning import Training, baum_welch
-from hmmviz.learning.baum_welch import identical_states
+from hmmviz.learning.baum_welch import stuck_together
 from hmmviz.learning.starts import perturbed
 from hmmviz.model import HMM, Categorical, Observations, ObservationsLike
 from hmmviz.model.freedom import Fixed, count_parameters
@@ -43,7 +43,7 @@ def training_traps(
 
 
 def _identical(start: HMM, trained: HMM, fixed: Fixed) -> Iterator[Finding]:
-    if pair := identical_states(trained):
+    if pair := stuck_together(start, trained):
         message = (
             f"Training cannot tell {named(start, pair)} apart. They are identical, so they get "
             "the same update at every iteration, and stay identical."

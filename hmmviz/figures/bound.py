@@ -20,6 +20,7 @@ from hmmviz.figures.theme import (
     labels,
     legend,
     line,
+    padded,
     points,
 )
 from hmmviz.learning.climb import Rung
@@ -53,7 +54,7 @@ def climb_curves(rungs: Sequence[Rung], iteration: int, stepped: bool, title: st
     data.append(
         labels(x, y, names, 15, mode="markers+text", textposition=sides[: len(x)]) | {"marker": dot}
     )
-    along = axis(title, range=[rung.x[0], rung.x[-1]], nticks=8)
+    along = axis(title, range=padded(rung.x[[0, -1]], 0.03), nticks=8)
     return figure(data, HEIGHT, margin_for(heights), xaxis=along, yaxis=heights, **legend())
 
 

@@ -69,20 +69,21 @@ def against_simulations(comparison: Comparison, across: str, up: str, by_name: b
 
 def surprise_curve(surprise: Surprise, timeline: Timeline, offset: int = 0) -> Spec:
     """`offset` is where the timeline's sequence begins among all the steps."""
-    values = timeline.reduce(np.fmax, surprise.values[offset:][timeline.steps])
-    name = "highest in each run of steps" if timeline.is_binned else "surprise"
-    mode = "lines+markers" if timeline.size <= 60 else "lines"
-    data = [
-        line(timeline.centres, values, INK, 1.5, name=name, mode=mode),
-        line(
-            timeline.borders[[0, -1]],
-            [surprise.expected] * 2,
-            SECOND,
-            2,
-            "dash",
-            name="the model expects",
-        ),
-    ]
+    values, x = surprise.values[offset:][timeline.steps], timeline.centres
+    if timeline.is_binned:
+        seen = timeline.reduce(np.add, np.isfinite(values).astype(float))
+        means = timeline.reduce(np.add, np.nan_to_num(values)) / np.where(seen > 0, seen, np.nan)
+        data = [
+            line(x, timeline.reduce(np.fmax, values), EDGE, 1, name="highest in each run of steps"),
+            line(x, means, INK, 1.5, name="their mean"),
+        ]
+    else:
+        mode = "lines+markers" if timeline.size <= 60 else "lines"
+        data = [line(x, values, INK, 1.5, name="surprise", mode=mode)]
+    expected = [surprise.expected] * 2
+    data.append(
+        line(timeline.borders[[0, -1]], expected, SECOND, 2, "dash", name="the model expects")
+    )
     return _chart(data, timeline.axis(), "−log P(o | the past)")
 
 

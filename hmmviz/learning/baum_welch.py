@@ -130,8 +130,8 @@ def train_together(
             if done:
                 reason: StopReason = "max_iter" if iteration == max_iter else "stopped"
                 if settled:
-                    last = kept[member][iteration].model()
-                    reason = "identical_states" if identical_states(last) else "converged"
+                    stuck = stuck_together(starts[member], kept[member][iteration].model())
+                    reason = "identical_states" if stuck else "converged"
                 scores, objectives = frozen(np.array(curve).T)
                 history = History(em, kept[member])
                 results[member] = Training(history, scores, objectives, reason, em)
@@ -143,6 +143,11 @@ def train_together(
         if len(going) < len(members):
             batch, members = batch.take(going), [members[place] for place in going]
     return [results[member] for member in range(len(starts))]
+
+
+def stuck_together(start: HMM, trained: HMM) -> tuple[int, int] | None:
+    """Two states that began identical and still are. Those that only merged were free to part."""
+    return identical_states(start) and identical_states(trained)
 
 
 def identical_states(model: HMM) -> tuple[int, int] | None:

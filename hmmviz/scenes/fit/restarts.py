@@ -75,7 +75,7 @@ def decoded(context: Context, model: HMM, base: Layer) -> Html:
         data_over_time(model, path, timeline, base),
         base.figure("decoded", strip, "The Viterbi path", True),
         ui.hint(f"The path has {counted(len(switches), 'switch', 'switches')}{where}."),
-        kind="tight",
+        kind="tight.scroll",
     )
 
 

@@ -80,20 +80,21 @@ class _TrainPage:
             slots["xi"],
             kind="tight",
         )
-        progress = [base.part("score"), curve]
+        score = base.part("score")
         parameters = [
             base.part("parameters"),
             ui.hint(self._ending(truth), ui.prompt(" Click an entry to see how it was counted.")),
         ]
         if self.pace == "whole":
             body = [
-                ui.split(progress, parameters, "63%", "top"),
+                score,
+                ui.split(curve, parameters, "63%", "top"),
                 ui.split(posteriors, slots["diagram"], "290px"),
             ]
         else:  # the counts, their arithmetic and its lit cells must all be in sight
             arithmetic = tag("div.card", base.part("explanation"))
-            below = ui.split(posteriors, [slots["diagram"], progress], "290px")
-            body = [parameters[0], ui.stack(arithmetic, below, data_key="counting")]
+            below = ui.split(posteriors, [slots["diagram"], curve], "290px")
+            body = [score, parameters[0], ui.stack(arithmetic, below, data_key="counting")]
         html = joined(
             ui.heading("How does Baum-Welch improve the model?", self._switches()),
             self._notices(),
