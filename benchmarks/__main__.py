@@ -3,7 +3,8 @@
 import sys
 from importlib import import_module
 
-PARTS = ("screen", "classroom", "engine", "scaling", "marking")
+# Scaling comes first: a child process starts with the peak memory of its parent.
+PARTS = ("scaling", "screen", "classroom", "engine", "marking")
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:

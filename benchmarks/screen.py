@@ -95,15 +95,13 @@ def sampled(states: int, steps: int) -> Workspace:
     return Workspace(model, hv.sample(model, steps, seed=0).observations)
 
 
-def edits(bench: Bench, stock: float) -> Iterator[list[object]]:
+def edits(bench: Bench, baseline: Page) -> Iterator[list[object]]:
+    """The baseline is timed afresh beside each page, as the machine's speed drifts."""
     for name in ("trellis", "posteriors", "train", "why_em_works", "check"):
+        stock, stock_blank = stock_edits(baseline)
         ours, blank = our_edits(bench.open(sampled(3, 10), name))
-        yield [
-            PAGES[name],
-            f"{ours:.0f}",
-            ratio(stock / ours, 4 if name in ("trellis", "posteriors") else 2),
-            blank,
-        ]
+        sooner = ratio(stock / ours, 4 if name in ("trellis", "posteriors") else 2)
+        yield [PAGES[name], f"{stock:.0f}", f"{ours:.0f}", sooner, f"{stock_blank}, {blank}"]
 
 
 def lengths(bench: Bench) -> Iterator[list[object]]:
@@ -167,12 +165,14 @@ def responses(bench: Bench) -> Iterator[list[object]]:
 
 
 def memory(bench: Bench) -> list[object]:
+    """A long sequence comes first, so that loading numba, about 115 MB, is not taken for a leak."""
+    bench.open(sampled(3, 10_000))
     page, process, sizes = bench.open(sampled(3, 10)), psutil.Process(bench.server.pid), []
     page.locator(CELL).focus()
-    for k in range(1201):
+    for k in range(1101):
         page.locator(CELL).fill(f"0.{100 + k % 800}")
         repaint(page, lambda: page.keyboard.press("Enter"))
-        if k in (200, 1200):
+        if k in (100, 1100):
             sizes.append(process.memory_info().rss / 2**20)
     return ["Server memory over 1,000 edits", f"{sizes[0]:.0f} to {sizes[1]:.0f} MB"]
 
@@ -200,27 +200,19 @@ def main() -> None:
             ["stock", "hmmviz", "ratio"],
             [[f"{theirs:.1f} s", f"{ours:.1f} s", f"{ours / theirs:.2f}×"]],
         )
-        with serving(home, STOCK, cwd=STOCK_FOLDER) as server:
-            page = browser.new_page(viewport=SCREEN)
-            page.goto(server.url)
-            stock, blank = stock_edits(page)
-            page.close()
-        with serving(home) as server:
-            bench = Bench(browser, server, home)
-            rows = [["Stock baseline", f"{stock:.0f}", "1×", blank], *edits(bench, stock)]
-            print_table(
-                "Edit to repaint, 3 states and 10 steps",
-                ["", "ms", "sooner than stock", "blank frames"],
-                rows,
-            )
+        with serving(home, STOCK, cwd=STOCK_FOLDER) as stock, serving(home) as server:
+            bench, baseline = Bench(browser, server, home), browser.new_page(viewport=SCREEN)
+            baseline.goto(stock.url)
+            headings = ["", "stock, ms", "hmmviz, ms", "sooner", "blank frames: stock, hmmviz"]
+            print_table("Edit to repaint, 3 states and 10 steps", headings, edits(bench, baseline))
+            baseline.close()
             print_table(
                 "Edit to repaint by length, 4 states",
                 ["", "T = 10, ms", "T = 10⁶, ms", "ratio"],
                 lengths(bench),
             )
             print_table("At textbook sizes", ["", "measured"], responses(bench))
-        with serving(home) as server:
-            print_table("Memory", ["", "measured"], [memory(Bench(browser, server, home))])
+            print_table("Memory", ["", "measured"], [memory(bench)])
 
 
 if __name__ == "__main__":
