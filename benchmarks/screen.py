@@ -24,7 +24,7 @@ STOCK += ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false", "--s
 STOCK_FOLDER = ROOT / "benchmarks" / "stock"
 WATCH = (ROOT / "benchmarks" / "repaint.js").read_text()
 PLOTS, CELL = ".js-plotly-plot", '[data-cell="transition:0:0"]'
-EDITS, WARM_UP = 21, 6
+ROUNDS, EDITS, WARM_UP = 3, 13, 6
 WAVE = """async (cell) => {
     const middle = document.querySelector(cell).getBoundingClientRect().x;
     for (const until = performance.now() + 3000; performance.now() < until; ) {
@@ -96,12 +96,18 @@ def sampled(states: int, steps: int) -> Workspace:
 
 
 def edits(bench: Bench, baseline: Page) -> Iterator[list[object]]:
-    """The baseline is timed afresh beside each page, as the machine's speed drifts."""
-    for name in ("trellis", "posteriors", "train", "why_em_works", "check"):
-        stock, stock_blank = stock_edits(baseline)
-        ours, blank = our_edits(bench.open(sampled(3, 10), name))
-        sooner = ratio(stock / ours, 4 if name in ("trellis", "posteriors") else 2)
-        yield [PAGES[name], f"{stock:.0f}", f"{ours:.0f}", sooner, f"{stock_blank}, {blank}"]
+    """The median of several rounds, in which all take turns, as the machine's speed drifts."""
+    names = ("trellis", "posteriors", "train", "why_em_works", "check")
+    rounds = [
+        [stock_edits(baseline), *(our_edits(bench.open(sampled(3, 10), name)) for name in names)]
+        for _ in range(ROUNDS)
+    ]
+    stock = median(results[0][0] for results in rounds)
+    for name, results in zip(("", *names), zip(*rounds, strict=True), strict=True):
+        times, blank = [time for time, _ in results], sum(blank for _, blank in results)
+        sooner = ratio(stock / median(times), 4 if name in names[:2] else 2) if name else "1×"
+        spread = f"{median(times):.0f} ({min(times):.0f}–{max(times):.0f})"
+        yield [PAGES.get(name, "Stock baseline"), spread, sooner, blank]
 
 
 def lengths(bench: Bench) -> Iterator[list[object]]:
@@ -203,7 +209,7 @@ def main() -> None:
         with serving(home, STOCK, cwd=STOCK_FOLDER) as stock, serving(home) as server:
             bench, baseline = Bench(browser, server, home), browser.new_page(viewport=SCREEN)
             baseline.goto(stock.url)
-            headings = ["", "stock, ms", "hmmviz, ms", "sooner", "blank frames: stock, hmmviz"]
+            headings = ["", "ms (range of rounds)", "sooner than stock", "blank frames"]
             print_table("Edit to repaint, 3 states and 10 steps", headings, edits(bench, baseline))
             baseline.close()
             print_table(
