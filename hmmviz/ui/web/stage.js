@@ -12,6 +12,9 @@ export class Stage {
     this.player = new Player(root, (action) => channel.send(action));
     this.listening = new AbortController();
     addEventListener("keydown", (event) => this.key(event), { signal: this.listening.signal });
+    // Before the user turns to the panel, say which frame is on show, so that a link has it.
+    const leaving = ({ target }) => root.contains(target) || this.player.remember();
+    addEventListener("pointerdown", leaving, { signal: this.listening.signal });
   }
 
   show(data, swaps) {
