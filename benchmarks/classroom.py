@@ -1,4 +1,4 @@
-"""Thirty users on one loopback server. They speak Streamlit's protocol, as thirty browsers would
+"""Thirty users on one loopback server. They speak the app's protocol, as thirty browsers would
 leave the server no processor."""
 
 import json
@@ -6,6 +6,8 @@ import random
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
 
@@ -21,33 +23,24 @@ USERS, EDITS, PAUSE = 30, 15, 1.0
 
 
 class User:
-    def __init__(self, socket: ClientConnection, page: str) -> None:
-        self.socket, self.page, self.sent = socket, page, 0
-        self.page_hash = ""
-        self.ids: dict[str, str] = {}
-        self.shown: dict[str, Any] = {}
+    def __init__(self, server: Server, socket: ClientConnection, page: str) -> None:
+        message = BackMsg()
+        message.rerun_script.page_name = page
+        socket.send(message.SerializeToString())
+        while not (reply := ForwardMsg.FromString(socket.recv(120))).HasField("script_finished"):
+            if (component := reply.delta.new_element.bidi_component).id:
+                self.mounted = json.loads(component.json)
+        self.port = server.port
         self.act()
 
     def act(self, *actions: dict[str, Any]) -> float:
-        """Seconds until the run that answers has finished."""
-        message, began = BackMsg(), time.perf_counter()
-        message.rerun_script.page_name = self.page
-        message.rerun_script.page_script_hash = self.page_hash
-        if actions:
-            self.sent += 1
-            message.rerun_script.widget_states.widgets.add(id=self.ids["panel"], json_value="{}")
-            widget = message.rerun_script.widget_states.widgets.add()
-            widget.id = f"$$STREAMLIT_INTERNAL_KEY_{self.ids['panel']}__events"
-            batch = {"id": str(self.sent), "actions": actions}
-            widget.json_trigger_value = json.dumps([{"event": "actions", "value": batch}])
-        self.socket.send(message.SerializeToString())
-        while not (reply := ForwardMsg.FromString(self.socket.recv(120))).HasField(
-            "script_finished"
-        ):
-            self.page_hash = reply.navigation.page_script_hash or self.page_hash
-            if (component := reply.delta.new_element.bidi_component).id:
-                data = json.loads(component.bytes)
-                self.ids[data["kind"]], self.shown[data["kind"]] = component.id, data
+        """Seconds until the answer has arrived."""
+        began = time.perf_counter()
+        with closing(HTTPConnection("127.0.0.1", self.port)) as connection:
+            body = json.dumps({"id": began, "actions": actions})
+            secret = {"hmmviz-secret": self.mounted["secret"]}
+            connection.request("POST", self.mounted["path"], body, secret)
+            self.shown = json.load(connection.getresponse())
         return time.perf_counter() - began
 
 
@@ -59,13 +52,13 @@ def student(server: Server, number: int, edits: int = EDITS, pause: float = PAUS
     """Edits about once every `pause` seconds, and checks that it sees its own work alone."""
     rng, waits = random.Random(number), []
     with joining(server) as socket:
-        user = User(socket, ("", "posteriors")[number % 2])
+        user = User(server, socket, ("", "posteriors")[number % 2])
         user.act({"do": "rename_state", "index": 0, "value": f"user{number}."})
         for k in range(edits):
             time.sleep(rng.uniform(0, 2 * pause))
             text = f"0.{k + 10}{number + 11}".rstrip("0")
             waits.append(user.act({"do": "cell", "at": "transition:0:0", "text": text}))
-            panel = user.shown["panel"]["html"]
+            panel = user.shown["panel"]
             assert f'value="{text}"' in panel and panel.count("user") == panel.count(
                 f"user{number}."
             )
@@ -82,7 +75,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, serving(Path(folder)) as server:
         rows = [["Everyone edits", *lesson(server)]]
         with joining(server) as socket:
-            fitter = User(socket, "fit")
+            fitter = User(server, socket, "fit")
             fitter.act(
                 {"do": "preset", "value": "english_letters"},
                 {"do": "view", "changes": {"states": 8}},

@@ -68,7 +68,7 @@ def chromium() -> Iterator[Browser]:
 
 def settle(page: Page, background: bool = True) -> None:
     """Wait until the app has answered everything and, if `background`, finished its jobs."""
-    unfinished = ".hmmviz.busy" + ", .stage:not([aria-busy=false])" * background
+    unfinished = "body[data-busy]" + ", .stage:not([aria-busy=false])" * background
     for _ in range(2):  # one answer can set off another run, as a change of page does
         page.wait_for_function(SETTLED, arg=unfinished, timeout=120_000)
         page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 10)))")

@@ -1,4 +1,4 @@
 from hmmviz.scenes.check import check_scene
-from hmmviz.ui.stage import show
+from hmmviz.ui.shell import show
 
 show(check_scene)

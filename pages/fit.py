@@ -1,4 +1,4 @@
 from hmmviz.scenes.fit import fit_scene
-from hmmviz.ui.stage import show
+from hmmviz.ui.shell import show
 
 show(fit_scene)

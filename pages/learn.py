@@ -1,4 +1,4 @@
 from hmmviz.scenes.learn import learn_scene
-from hmmviz.ui.stage import show
+from hmmviz.ui.shell import show
 
 show(learn_scene)

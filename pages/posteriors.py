@@ -1,4 +1,4 @@
 from hmmviz.scenes.posteriors import posteriors_scene
-from hmmviz.ui.stage import show
+from hmmviz.ui.shell import show
 
 show(posteriors_scene)

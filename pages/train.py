@@ -1,4 +1,4 @@
 from hmmviz.scenes.train import train_scene
-from hmmviz.ui.stage import show
+from hmmviz.ui.shell import show
 
 show(train_scene)

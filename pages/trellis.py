@@ -1,4 +1,4 @@
 from hmmviz.scenes.trellis import trellis_scene
-from hmmviz.ui.stage import show
+from hmmviz.ui.shell import show
 
 show(trellis_scene)

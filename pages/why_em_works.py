@@ -1,5 +1,5 @@
 from hmmviz.scenes.why_em import why_em_scene
-from hmmviz.ui.stage import show
+from hmmviz.ui.shell import show
 from hmmviz.ui.state import current_session
 
 current_session().first_example("three_coins")

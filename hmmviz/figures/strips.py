@@ -97,17 +97,21 @@ def overview(gamma: Floats, states: tuple[str, ...], whole: Timeline) -> Spec:
         shares = np.column_stack(
             [shares[:, k :: len(STATES)].sum(axis=1) for k in range(len(STATES))]
         )
-    below = 1 - np.cumsum(shares, axis=1) + shares
-    data = [
-        line(
-            whole.borders, np.append(top, top[-1]).round(3), colour(state), 0, line={"shape": "hv"}
-        )
-        | {"fill": "tozeroy", "fillcolor": colour(state)}
-        for state, top in enumerate(below.T)
+    tops = (1 - np.cumsum(shares, axis=1) + shares).round(3).T.tolist()
+    rights = whole.borders[1:].tolist()
+    # Shapes, unlike traces, can change without Plotly drawing the axes again.
+    bands = [
+        {
+            "type": "path",
+            "path": f"M-0.5,0{''.join(map('V{}H{}'.format, top, rights))}V0Z",
+            "fillcolor": colour(state),
+            "line": {"width": 0},
+        }
+        for state, top in enumerate(tops)
     ]
     steps = whole.axis() | {"title": {"text": ""}}
     share = axis(range=[0, 1], tickvals=[0.5], ticktext=["all steps"], tickfont={"size": 13})
-    return figure(data, 54, (3, RIGHT, 21, whole.left), xaxis=steps, yaxis=share)
+    return figure([], 54, (3, RIGHT, 21, whole.left), xaxis=steps, yaxis=share, shapes=bands)
 
 
 def series(emission: Numeric, path: Ints, timeline: Timeline, column: int = 0) -> Spec:

@@ -1,13 +1,13 @@
-"""The Streamlit component that hosts both the model panel and the stage."""
+"""The Streamlit component that hosts the model panel or the stage. `exchange` fills both."""
 
+import secrets
 from typing import Any
 
 import streamlit as st
 
-from hmmviz.figures.html import to_json
 from hmmviz.figures.theme import PALETTE
-from hmmviz.ui.actions import perform
-from hmmviz.ui.assets import PREFIX
+from hmmviz.ui.exchange import PATH, SESSIONS
+from hmmviz.ui.routes import PREFIX
 from hmmviz.ui.session import Session
 
 _LOADER = f"""
@@ -21,15 +21,8 @@ def _component() -> Any:
     return st.components.v2.component("hmmviz", js=_LOADER, isolate_styles=False)
 
 
-def mount(kind: str, session: Session, **data: Any) -> None:
-    """Show the "panel" or the "stage". Its actions are performed before the next drawing."""
-
-    def receive() -> None:
-        batch = st.session_state.get(kind, {}).get("actions")
-        if batch and batch["id"] != session.handled.get(kind):  # a slow batch is sent again
-            session.handled[kind] = batch["id"]
-            for action in batch["actions"]:
-                perform(session, action, kind)
-
-    payload = {"kind": kind, "handled": session.handled, "palette": PALETTE, **data}
-    _component()(key=kind, data=to_json(payload), on_actions_change=receive)
+def mount(kind: str, session: Session) -> None:
+    SESSIONS[session.secret] = session
+    data = {"kind": kind, "path": PATH, "secret": session.secret, "palette": PALETTE}
+    # The browser hears of a run only if the data have changed.
+    _component()(key=kind, data=data | {"run": secrets.token_hex(4)}, on_rerun_change=lambda: None)

@@ -1,6 +1,7 @@
 """One browser tab's workspace, with its undo history and its place on disk."""
 
 import os
+import secrets
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -19,6 +20,8 @@ from hmmviz.teaching.presets import PRESETS
 from hmmviz.ui.jobs import SessionMemory
 
 UNDO_DEPTH = 100
+
+Draw = Callable[[Context], Scene]
 
 # Each stored workspace has one session that may write it. Any other works on a copy.
 _writers: dict[str, str] = {}
@@ -43,9 +46,12 @@ class Typed(NamedTuple):
 
 
 class Session:
+    draw: Draw  # the current page
+
     def __init__(self, name: str, store: Store, is_live: Callable[[str], bool]) -> None:
         """`is_live` says whether the session of that name still has a tab."""
-        self.is_live = is_live
+        self.is_live, self.secret = is_live, secrets.token_hex(16)
+        self.lock = threading.RLock()  # Streamlit's runs and the browser's actions take turns
         self.name, self.store, self.id = name, store, store.new_id()
         self.workspace = self._saved = PRESETS["weather"].workspace
         self.past: deque[Workspace] = deque(maxlen=UNDO_DEPTH)
@@ -53,7 +59,7 @@ class Session:
         self.memory = SessionMemory(partial(is_live, name))
         self.offers: dict[str, Change] = {}
         self.scenes: dict[str, Scene] = {}  # the last good one of each page
-        self.handled: dict[str, str] = {}  # the last batch of actions from each component
+        self.handled: object = None  # the id of the last batch of actions
         self.problem: Problem | None = None
         self.typed: Typed | None = None
         self.run: tuple[str, int, list[int]] = ("", 0, [])  # the cells of a row just typed
@@ -66,7 +72,11 @@ class Session:
             if stored := self.store.load(id):
                 self.workspace = stored
                 with _writers_lock:
-                    if id not in _writers or not self.is_live(_writers[id]):
+                    if _writers.get(self.id) == self.name:
+                        del _writers[self.id]
+                    if id in _writers and self.is_live(_writers[id]):
+                        self.id = self.store.new_id()
+                    else:
                         self.id, self._saved, _writers[id] = id, stored, self.name
             elif link:
                 self.workspace = from_link(link)
@@ -93,22 +103,28 @@ class Session:
             self.commit(opened(self.workspace, PRESETS[preset].workspace))
 
     def save(self) -> None:
-        if self.workspace is self._saved:
-            return
+        with self.lock:
+            if self.workspace is self._saved:
+                return
+            self._claim_id()
+            try:
+                self.store.save(self.id, self.workspace)
+                self._saved = self.workspace
+            except HMMError as error:
+                self.problem = Problem("stage", str(error))
+
+    def _claim_id(self) -> None:
         with _writers_lock:
             if _writers.setdefault(self.id, self.name) != self.name:
                 self.id = self.store.new_id()
                 _writers[self.id] = self.name
-        try:
-            self.store.save(self.id, self.workspace)
-            self._saved = self.workspace
-        except HMMError as error:
-            self.problem = Problem("stage", str(error))
 
     @property
     def address(self) -> str:
         """The id for the URL. An untouched first example is not stored, and has none."""
-        return self.id if self.workspace is not self._saved or self.id in _writers else ""
+        if self.workspace is not self._saved:
+            self._claim_id()
+        return self.id if self.id in _writers else ""
 
     def context(self) -> Context:
         return Context(self.workspace, self.memory)

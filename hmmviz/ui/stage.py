@@ -1,35 +1,24 @@
 """Draw a page's scene. If it cannot be drawn, the last good one stays up, marked as out of date."""
 
-from collections.abc import Callable
-
 from hmmviz.errors import HMMError
 from hmmviz.figures.html import Content, Html, joined, tag
 from hmmviz.model.workspace import PAGES
 from hmmviz.scenes import controls as ui
-from hmmviz.scenes.context import Context, Unfinished
+from hmmviz.scenes.context import Unfinished
 from hmmviz.scenes.lesson_bar import lesson_bar
 from hmmviz.scenes.scene import Scene
 from hmmviz.scenes.trouble import progress, trouble
-from hmmviz.ui.component import mount
 from hmmviz.ui.session import Session
-from hmmviz.ui.state import current_session
-
-Draw = Callable[[Context], Scene]
 
 
-def show(draw: Draw) -> None:
-    session = current_session()
-    mount("stage", session, **staged(session, draw))
-
-
-def staged(session: Session, draw: Draw) -> dict[str, object]:
+def staged(session: Session) -> dict[str, object]:
     """What the browser needs to show the page."""
     context, failure = session.context(), None
     session.memory.begin_drawing()
     try:
         if (typed := session.current_text) and typed.error:
             raise typed.error.with_traceback(None)
-        session.scenes = {session.page: draw(context)}
+        session.scenes = {session.page: session.draw(context)}
     except HMMError as error:
         failure = trouble(context, error, stale=session.page in session.scenes)
     except Unfinished as unfinished:

@@ -54,9 +54,13 @@ def test_refresh_back_restart_and_two_tabs_lose_nothing(visit, tmp_path):
         other = visit(url=tab.page.url)
         other.type("π: Sunny", "0.2")
         tab.upload(tmp_path / "long.txt", "Use with the current model")
-        addresses = tab.page.url, other.page.url
+        address = tab.page.url
+        tab.page.close()
+    other.field("A: Sunny to Sunny").fill("0.55")  # while the server is away
+    other.page.keyboard.press("Enter")
     with serving(tmp_path, port=first.port):
-        tab, other = (visit(url=address) for address in addresses)
+        tab = visit(url=address)
+        expect(other.field("A: Sunny to Rainy")).to_have_value("0.45")
         expect(tab.field("π: Sunny")).to_have_value("0.9")
         expect(tab.page.locator(".panel")).to_contain_text("8,000 steps")
         expect(other.field("π: Sunny")).to_have_value("0.2")

@@ -5,7 +5,6 @@ import re
 from html import unescape
 
 import hmmviz as hv
-from hmmviz.figures.html import to_json
 from hmmviz.io import Store
 from hmmviz.model.workspace import Workspace
 from hmmviz.scenes.check import check_scene
@@ -16,10 +15,8 @@ from hmmviz.scenes.train import train_scene
 from hmmviz.scenes.trellis import trellis_scene
 from hmmviz.scenes.why_em import why_em_scene
 from hmmviz.teaching.presets import PRESETS
-from hmmviz.ui.actions import perform
-from hmmviz.ui.panel import model_panel
+from hmmviz.ui.exchange import answer
 from hmmviz.ui.session import Session
-from hmmviz.ui.stage import staged
 
 SCENES = {
     "trellis": trellis_scene,
@@ -70,14 +67,16 @@ class App:
     def model(self):
         return self.session.workspace.model
 
-    def draw(self, patient=True):
+    def draw(self, *actions, patient=True):
         session = self.session
-        session.page, session.destination = session.destination or session.page, ""
         while True:
-            self.data = json.loads(to_json(staged(session, SCENES[session.page])))
-            if not (self.data["waiting"] and patient):
+            session.page = session.destination or session.page
+            session.draw = SCENES[session.page]
+            answered = json.loads(answer(session, {"id": object(), "actions": actions}))
+            self.data, actions = answered.get("stage"), ()
+            if self.data and not (self.data["waiting"] and patient):
                 break
-        self.scene, self.panel = self.data["scene"], str(model_panel(session))
+        self.scene, self.panel = self.data["scene"], answered["panel"]
         frames = self.scene["film"]["frames"]
         self.slots = self.scene["base"]["slots"] | (
             frames[self.scene["film"]["at"]]["slots"] if frames else {}
@@ -88,16 +87,14 @@ class App:
         return self
 
     def do(self, action, /, **details):
-        perform(self.session, {"do": action, **details}, "panel")
-        return self.draw()
+        return self.draw({"do": action, "place": "panel", **details})
 
     def press(self, label):
         buttons = re.findall(
             r'<button[^>]* data-act="([^"]*)"[^>]*>(.*?)</button>', self.html + self.panel
         )
         action = next(action for action, content in buttons if words(content).startswith(label))
-        perform(self.session, json.loads(unescape(action)))
-        return self.draw()
+        return self.draw(json.loads(unescape(action)))
 
     def type_row(self, matrix, row, texts):
         for column, text in enumerate(texts):

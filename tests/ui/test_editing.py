@@ -4,6 +4,7 @@ from numpy.testing import assert_allclose
 
 from hmmviz.io import Store
 from hmmviz.ui.actions import perform
+from hmmviz.ui.exchange import answer
 from hmmviz.ui.session import Session
 from tests.ui.support import words
 
@@ -130,3 +131,10 @@ def test_stopped_work_says_so_and_can_be_run_again(app):
     perform(shown.session, {"do": "again", "job": "Training"})
     assert shown.draw(patient=False).data["waiting"]
     shown.do("stop", job="Training")
+
+
+def test_a_batch_sent_again_is_performed_once(app):
+    session = app().session
+    for _ in range(2):
+        answer(session, {"id": 1, "actions": [{"do": "add_state"}]})
+    assert session.workspace.model.n_states == 3

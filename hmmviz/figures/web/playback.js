@@ -50,8 +50,9 @@ export class Playback {
     let shownAt = performance.now();
     const tick = (now) => {
       if (!this.playing || this.run !== run) return;
-      if (now - shownAt >= (1000 * this.seconds) / this.speed.value) {
-        shownAt = now;
+      const interval = (1000 * this.seconds) / this.speed.value;
+      if (now - shownAt >= interval) {
+        shownAt = now - ((now - shownAt) % interval); // or each wait would round up to the screen's refresh
         this.playing = this.index + 2 < this.frames.length;
         this.show(this.index + 1);
       }

@@ -6,6 +6,7 @@ import { Plot } from "./plot.js";
 import { bindPointing } from "./pointing.js";
 
 const REMEMBER_AFTER = 700; // milliseconds at rest before the server is told the frame
+const PREPARE_AFTER = 300; // and before frames are drawn ahead
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 export class Player {
@@ -40,7 +41,25 @@ export class Player {
     if (news) this.told = position;
     Object.assign(this, { scene, swaps, preview: null });
     morph(this.body, scene.html);
+    this.refresh();
+  }
+
+  refresh() {
     this.paint();
+    const figures = this.playback.frames.flatMap(({ slots }) => Object.entries(slots).filter(([name]) => this.plots.has(name)));
+    this.prepare(figures, PREPARE_AFTER);
+  }
+
+  // Plotly takes about 10 ms a figure, so frames are drawn ahead, one figure between other tasks.
+  prepare(figures, delay = 0) {
+    clearTimeout(this.ahead);
+    this.ahead = setTimeout(() => {
+      if (!figures.length || !this.root.isConnected) return;
+      if (this.playback.playing) return this.prepare(figures, PREPARE_AFTER);
+      const [name, content] = figures.shift();
+      this.plots.get(name).prepare({ ...this.scene.base.slots[name], ...content }, this.swaps);
+      this.prepare(figures);
+    }, delay);
   }
 
   get frame() {
@@ -58,7 +77,7 @@ export class Player {
       if (name === "playback") hold(slot, this.playback.node);
       else if (typeof content !== "object") morph(slot, content ?? "");
       else {
-        if (!this.plots.has(name)) this.plots.set(name, new Plot(name));
+        if (!this.plots.has(name)) this.plots.set(name, new Plot(name, () => this.refresh()));
         hold(slot, this.plots.get(name).node);
         figures.push([name, { ...this.scene.base.slots[name], ...content }]);
       }

@@ -2,17 +2,20 @@
 import { element } from "./dom.js";
 
 const SVG = "http://www.w3.org/2000/svg";
+const MOST_STILLS = 100;
 
 export class Plot {
-  constructor(name) {
+  constructor(name, onResize) {
     this.node = element("div", { class: "plot" });
-    this.graph = element("div", { "aria-hidden": "true" });
+    this.graph = graph();
     this.overlay = element("svg", { class: "marks", "aria-hidden": "true" }, SVG);
     this.node.append(this.graph, this.overlay, this.saveButtons(name));
+    this.stills = new Map();
     // Asking for the width at each drawing would force the page to be laid out each time.
     new ResizeObserver(([{ contentRect }]) => {
-      this.room = Math.round(contentRect.width);
-      if (this.spec) this.draw(this.spec, this.marks, this.swaps);
+      const before = this.room;
+      this.room = Math.round(contentRect.width) || before;
+      if (this.room !== before) onResize();
     }).observe(this.node);
   }
 
@@ -23,7 +26,7 @@ export class Plot {
       button.textContent = format.toUpperCase();
       const scale = format === "png" ? 3 : 1;
       const size = () => ({ width: this.width, height: this.spec.layout.height });
-      button.onclick = () => Plotly.downloadImage(this.graph, { format, filename, scale, ...size() });
+      button.onclick = () => Plotly.downloadImage(JSON.parse(this.text), { format, filename, scale, ...size() });
       bar.append(button);
     }
     return bar;
@@ -31,19 +34,32 @@ export class Plot {
 
   // `swaps` maps each light colour to the one to use.
   draw(spec, marks, swaps) {
-    Object.assign(this, { spec, marks, swaps });
-    const width = spec.layout.width ?? (this.room ||= this.node.clientWidth);
-    if (!width || !this.node.isConnected) return;
-    const text = JSON.stringify(spec).replace(/#[0-9a-f]{6}/g, (colour) => swaps[colour] ?? colour);
-    if (text !== this.text || width !== this.width) {
-      Object.assign(this, { text, width });
-      const { data, layout } = JSON.parse(text);
-      this.node.style.width = spec.layout.width ? `${width}px` : "";
-      // Given only once: Plotly lays the page out whenever it reads a config.
-      const config = this.graph.data ? undefined : { staticPlot: true, showSendToCloud: false };
-      Plotly.react(this.graph, data, { ...layout, width }, config);
+    this.spec = spec;
+    this.width = spec.layout.width ?? (this.room ||= this.node.clientWidth);
+    if (!this.width) return;
+    const text = this.written(spec, swaps);
+    if (text !== this.text) {
+      this.text = text;
+      Object.assign(this.node.style, { width: spec.layout.width ? `${this.width}px` : "", height: `${spec.layout.height}px` });
+      const picture = this.stills.get(text) ?? this.graph;
+      if (picture !== this.node.firstChild) this.node.firstChild.replaceWith(picture);
+      if (picture === this.graph) render(picture, text);
     }
     this.overlay.replaceChildren(...marks.flatMap((mark) => this.shapes(mark)));
+  }
+
+  // Draw a figure out of sight and keep a copy, which takes a tenth of the time to show.
+  prepare(spec, swaps) {
+    const text = this.written(spec, swaps);
+    if (!this.width || this.stills.has(text)) return;
+    render((this.easel ??= graph()), text);
+    this.stills.set(text, this.easel.cloneNode(true));
+    if (this.stills.size > MOST_STILLS) this.stills.delete(this.stills.keys().next().value);
+  }
+
+  written({ data, layout }, swaps) {
+    const text = JSON.stringify({ data, layout: { ...layout, width: this.width } });
+    return text.replace(/#[0-9a-f]{6}/g, (colour) => swaps[colour] ?? colour);
   }
 
   // Figures that take marks or clicks state their ranges and margins, which fix the scales.
@@ -78,6 +94,19 @@ export class Plot {
     const d = points.slice(1).map((end, k) => stroke(points[k], end, mark)).join("");
     return [shape("path", { d, "stroke-width": mark.width })];
   }
+}
+
+// Plotly measures its element at each drawing, which lays the page out, unless it once had no size.
+function graph() {
+  return element("div", { "aria-hidden": "true", style: "width:0;height:0" });
+}
+
+function render(node, text) {
+  const { data, layout } = JSON.parse(text);
+  // Without a revision, Plotly takes every array for new, and redraws all when only a shape moved.
+  layout.datarevision = JSON.stringify([data, { ...layout, shapes: null }]);
+  // Given only once: a new config makes Plotly forget that.
+  Plotly.react(node, data, layout, node.data ? undefined : { staticPlot: true, showSendToCloud: false });
 }
 
 function linear(range, pixels) {

@@ -10,10 +10,10 @@ from hmmviz.ui.session import Problem, Session
 __all__ = ["cells", "observations", "pages", "perform", "structure"]
 
 
-def perform(session: Session, action: dict[str, Any], place: str = "stage") -> None:
+def perform(session: Session, action: dict[str, Any]) -> None:
     """A refused action changes nothing, and its message is shown where it came from."""
     details = dict(action)
-    name, place = details.pop("do"), details.pop("place", place)
+    name, place = details.pop("do"), details.pop("place", "stage")
     details.pop("replaces", None)
     if name != "poll":
         session.problem = None

@@ -30,7 +30,7 @@ def view(
     """Make `changes`, and store under `key` what the control gave: a value, a point or a form."""
     given = {key: next((x for x in (value, at, fields) if x is not None), None)} if key else {}
     session.look(**(changes or {}) | given)
-    session.destination = page
+    session.destination = page or session.destination
 
 
 @action

@@ -14,8 +14,9 @@ def dismiss() -> None:
 
 
 def finish(session: Session, workspace: Workspace, page: str = "") -> None:
-    session.commit(workspace)
-    session.dialog, session.destination = "", page
+    with session.lock:
+        session.commit(workspace)
+        session.dialog, session.destination = "", page
     st.rerun()
 
 

@@ -1,14 +1,26 @@
-// Carries actions to Python, one batch at a time, so that none is lost and a drag cannot flood it.
+// Carries actions to Python and its answers back (see exchange.py). One batch is under way at a
+// time, so that actions keep their order and a drag cannot flood the server.
 
-const RESEND_AFTER = 5000;
+const RETRY_AFTER = 500;
 
 export class Channel {
-  constructor(root) {
-    Object.assign(this, { root, queue: [], flying: null, sent: 0, name: Math.random().toString(36).slice(2) });
+  // `receive` gets each answer, or null for a batch that failed.
+  constructor(receive) {
+    Object.assign(this, { receive, queue: [], flying: false, server: null });
   }
 
   get idle() {
-    return !this.flying && !this.queue.length;
+    return Boolean(this.server) && !this.flying && !this.queue.length;
+  }
+
+  // After each Streamlit run, which may have changed anything.
+  connect(server) {
+    this.server = server;
+    this.poll();
+  }
+
+  poll() {
+    this.send({ do: "poll", replaces: "poll" });
   }
 
   // An action with `replaces` makes a waiting one of the same kind pointless.
@@ -18,30 +30,33 @@ export class Channel {
     this.flush();
   }
 
-  // Python names the last batch that it handled. Returns whether that let another go.
-  receive(handled) {
-    if (!this.flying || handled !== this.flying.id) return false;
-    clearTimeout(this.timer);
-    this.flying = null;
-    this.root.classList.remove("busy");
-    this.flush();
-    return !this.idle;
+  async flush() {
+    document.body.toggleAttribute("data-busy", !this.idle);
+    if (this.flying || !this.server || !this.queue.length) return;
+    this.flying = true;
+    const batch = { id: Math.random(), workspace: this.workspace, actions: this.queue.splice(0) };
+    const answer = await this.post(JSON.stringify(batch));
+    this.flying = false;
+    this.workspace = answer?.stage?.id ?? this.workspace;
+    if (answer?.rerun) {
+      const { rerun } = this.server;
+      this.server = null; // until that run connects again
+      return rerun();
+    }
+    this.flush(); // mid-drag, the next value goes out first, so that Python works while Plotly draws
+    this.receive(answer);
   }
 
-  flush() {
-    if (this.flying || !this.queue.length) return;
-    this.flying = { id: `${this.name}-${++this.sent}`, actions: this.queue.splice(0) };
-    this.last = this.flying.id;
-    this.root.classList.add("busy");
-    this.transmit();
-  }
-
-  transmit() {
-    this.post(this.flying);
-    this.timer = setTimeout(() => this.transmit(), RESEND_AFTER);
-  }
-
-  close() {
-    clearTimeout(this.timer);
+  // While the server is away, the batch is kept.
+  async post(body) {
+    for (;;) {
+      const { path, secret, rerun } = this.server;
+      try {
+        const response = await fetch(path, { method: "POST", headers: { "hmmviz-secret": secret }, body });
+        if (response.status !== 404) return response.ok ? await response.json() : null;
+        rerun(); // it has restarted, and meets this tab again in a run
+      } catch {}
+      await new Promise((done) => setTimeout(done, RETRY_AFTER));
+    }
   }
 }

@@ -9,7 +9,7 @@ const gesture = () => Math.random().toString(36).slice(2);
 export class Editor {
   constructor(root, channel) {
     Object.assign(this, { root, channel });
-    bindControls(root, (action) => channel.send(action));
+    bindControls(root, (action) => channel.send({ place: "panel", ...action }));
     on(root, "focusin", "[data-cell]", (cell) => cell.select());
     on(root, "focusin", ".name", (name) => name.select());
     on(root, "keydown", ".name", (name, event) => {
@@ -30,9 +30,9 @@ export class Editor {
     for (const type of ["focusout", "compositionend"]) on(root, type, "[data-observations]", (area) => this.observe(area));
   }
 
-  show({ html, handled }) {
+  show(html) {
     // What was sent stays on screen until Python has answered all of it.
-    if (this.channel.idle && handled.panel === this.channel.last) {
+    if (this.channel.idle) {
       for (const field of this.root.querySelectorAll("[data-cell], [data-observations]")) {
         field.beingEdited = field.typed || field === this.dragged;
       }
@@ -54,7 +54,7 @@ export class Editor {
     clearTimeout(this.pause);
     if (!area.typed) return;
     area.typed = false;
-    this.channel.send({ do: "observe", text: area.value, gesture: area.gesture, replaces: "text" });
+    this.channel.send({ do: "observe", place: "panel", text: area.value, gesture: area.gesture, replaces: "text" });
   }
 
   // Move a value by whole steps: hundredths for a probability, else about a hundredth of its size.

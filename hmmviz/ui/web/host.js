@@ -1,4 +1,4 @@
-// Connects the two Streamlit components to the editor and the stage.
+// Mounts the editor and the stage in their Streamlit components, and shows them each answer.
 import { element } from "../figures/dom.js";
 import { Channel } from "./channel.js";
 import { Editor } from "./editor.js";
@@ -9,30 +9,35 @@ const load = (node) => new Promise((done, failed) => document.head.append(Object
 const styles = Promise.all(["../figures/scene.css", "app.css"].map((path) => load(element("link", { rel: "stylesheet", href: url(path) }))));
 const plotly = load(element("script", { src: url("../plotly/plotly.min.js") }));
 
-export async function update({ data: bytes, parentElement, setTriggerValue }) {
-  const data = JSON.parse(new TextDecoder().decode(bytes));
-  const host = (parentElement.hmmviz ??= mount(parentElement, data.kind));
-  host.latest = data;
-  await Promise.all([styles, data.kind === "stage" && plotly]);
-  host.channel.post = (batch) => setTriggerValue("actions", batch);
-  // Mid-drag, the next value goes out first, so that Python works while Plotly draws.
-  const sent = Object.entries(mounted).map(([kind, { channel }]) => channel.receive(data.handled[kind]));
-  if (sent.includes(true)) await new Promise((done) => setTimeout(done));
-  if (host.latest !== data) return;
-  const dark = isDark(parentElement);
-  if (dark !== host.dark) host.root.style.cssText = data.palette[(host.dark = dark) ? "dark" : "light"];
-  host.view.show(data, dark ? data.palette.swaps : {});
+const mounted = {};
+let latest;
+
+const channel = new Channel((answer) => {
+  if (!answer) return mounted.stage.view.fail();
+  latest = answer;
+  for (const kind of Object.keys(mounted)) show(kind);
+});
+
+async function show(kind) {
+  await Promise.all([styles, kind === "stage" && plotly]);
+  if (latest) mounted[kind].view.show(latest[kind], mounted[kind].swaps);
 }
 
-const mounted = {};
+// Streamlit calls this after each run, and when the theme changes.
+export function update({ data: { kind, palette, path, secret }, parentElement, setTriggerValue }) {
+  const host = (parentElement.hmmviz ??= mount(parentElement, kind));
+  const dark = isDark(parentElement);
+  host.root.style.cssText = dark ? palette.dark : palette.light;
+  host.swaps = dark ? palette.swaps : {};
+  if (kind === "stage") channel.connect({ path, secret, rerun: () => setTriggerValue("rerun", true) });
+  else show(kind);
+}
 
 function mount(parent, kind) {
   mounted[kind]?.view.close?.();
-  mounted[kind]?.channel.close();
   const root = element("div", { class: `hmmviz ${kind}` });
   parent.append(root);
-  const channel = new Channel(root);
-  return (mounted[kind] = { root, channel, view: new { stage: Stage, panel: Editor }[kind](root, channel) });
+  return (mounted[kind] = { root, view: new { stage: Stage, panel: Editor }[kind](root, channel) });
 }
 
 function isDark(node) {

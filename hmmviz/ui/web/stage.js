@@ -3,6 +3,8 @@ import { element, morph } from "../figures/dom.js";
 import { isTaken, Player } from "../figures/player.js";
 
 const POLL_AFTER = 200;
+const FAILURE = `<p class="message error" role="alert">That met a fault in hmmviz, and the server's terminal has
+  the details. Your work is kept: undo with Ctrl+Z, or open another page.</p>`;
 
 export class Stage {
   constructor(root, channel) {
@@ -30,7 +32,13 @@ export class Stage {
     const query = data.id && `?w=${data.id}`;
     if (location.search !== query) history.replaceState(history.state, "", location.pathname + query);
     clearTimeout(this.poll);
-    if (data.waiting) this.poll = setTimeout(() => this.channel.send({ do: "poll", replaces: "poll" }), POLL_AFTER);
+    if (data.waiting) this.poll = setTimeout(() => this.channel.poll(), POLL_AFTER);
+  }
+
+  fail() {
+    this.root.classList.add("stale");
+    this.root.setAttribute("aria-busy", false);
+    morph(this.banner, FAILURE);
   }
 
   // At each step, bring what the lesson points at into sight, below its pinned bar.
@@ -50,7 +58,7 @@ export class Stage {
     if (key.toLowerCase() === "z" && (event.ctrlKey || event.metaKey)) {
       if (target.typed || target.matches("textarea, input:not([data-cell], [type=range])")) return;
       this.player.act({ do: event.shiftKey ? "redo" : "undo" });
-    } else if (isTaken(event)) return;
+    } else if (!this.data || isTaken(event)) return;
     else if (key in this.data.shortcuts) this.player.act(this.data.shortcuts[key]);
     else if (key === "m" && this.data.presenting) document.body.classList.toggle("with-panel");
     else if (!this.player.press(key)) return;

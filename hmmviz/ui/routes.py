@@ -1,11 +1,12 @@
-"""Routes for the scripts and styles, Plotly's included, so that the app needs no network."""
+"""The app's own routes: actions, and scripts and styles, so that it needs no network."""
 
 from pathlib import Path
 
-from starlette.routing import Mount
+from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from hmmviz.figures.files import PLOTLY_JS, WEB
+from hmmviz.ui.exchange import PATH, exchange
 
 FOLDERS = {"figures": WEB, "ui": Path(__file__).parent / "web", "plotly": PLOTLY_JS.parent}
 
@@ -14,7 +15,8 @@ _NEWEST = max(file.stat().st_mtime for folder in FOLDERS.values() for file in fo
 PREFIX = f"/hmmviz/{int(_NEWEST)}"
 
 
-def routes() -> list[Mount]:
-    return [
+def routes() -> list[BaseRoute]:
+    files = (
         Mount(f"{PREFIX}/{name}", StaticFiles(directory=folder)) for name, folder in FOLDERS.items()
-    ]
+    )
+    return [Route(PATH, exchange, methods=["POST"]), *files]
