@@ -1,7 +1,6 @@
 """Exercises on paper: the questions, and a separate key that works them in full."""
 
 from collections.abc import Iterable, Sequence
-from html import escape
 from numbers import Integral
 from pathlib import Path
 from typing import NamedTuple
@@ -10,9 +9,10 @@ import numpy as np
 
 from hmmviz.errors import HMMError
 from hmmviz.figures.formula import arithmetic_html
+from hmmviz.figures.html import Content, Html, joined, tag
 from hmmviz.inference import viterbi
 from hmmviz.model.hmm import MATRICES
-from hmmviz.notation import from_log, number, share
+from hmmviz.notation import from_log, number
 from hmmviz.teaching.exercises import KINDS, Exercise, Part, Section, exercise
 from hmmviz.teaching.expression import Arithmetic, Term
 from hmmviz.teaching.marking.problem import Problem
@@ -21,6 +21,9 @@ MOST_VARIANTS = 500
 STYLE = Path(__file__).with_name("sheets.css")
 _MODEL_TITLES = {"start": "Start π", "transition": "Transitions A", "emission": "Emissions B"}
 _CORNERS = {"start": "", "transition": "from ↓ to →", "emission": "state", "path": "step"}
+_META = Html(
+    '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
+)
 
 
 class Sheets(NamedTuple):
@@ -46,58 +49,58 @@ def exercise_sheets(
     )
 
 
-def _document(title: str, pages: Iterable[str]) -> str:
-    return (
-        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{title}</title><style>{STYLE.read_text(encoding='utf-8')}</style></head>"
-        f"<body>{''.join(pages)}</body></html>\n"
-    )
+def _document(title: str, pages: Iterable[Html]) -> str:
+    head = tag("head", _META, tag("title", title), tag("style", Html(STYLE.read_text("utf-8"))))
+    body = tag("body", ((page, "\n") for page in pages))
+    return f"<!doctype html>\n{tag('html', head, body, lang='en')}\n"
 
 
-def _page(task: Exercise, role: str, tag: str, body: str) -> str:
-    return (
-        f'<article class="{role} {task.kind}"><header><h1>{escape(task.title)}</h1>'
-        f'<p class="variant">{tag} {task.seed}</p></header>{body}</article>\n'
-    )
+def _page(task: Exercise, role: str, label: str, *body: Content) -> Html:
+    header = tag("header", tag("h1", task.title), tag("p.variant", f"{label} {task.seed}"))
+    return tag(f"article.{role}.{task.kind}", header, body)
 
 
-def _question(task: Exercise) -> str:
-    total = '<p class="line">P(O) =</p>'
-    grids = [_grid(part, note=total * (part.table == "alpha")) for part in task.parts]
-    story, request = map(escape, task.question.split("\n\n"))
-    body = (
-        '<div class="signature"><p class="line">Name</p><p class="line">Date</p></div>'
-        f"<p>{story}</p>{_model(task)}<p>{request}</p>"
-        f'<h2>Your answers</h2><div class="tables blank">{"".join(grids)}</div>'
-        '<h2>Working</h2><div class="space"></div>'
-    )
+def _question(task: Exercise) -> Html:
+    total = tag("p.line", "P(O) =")
+    grids = (_grid(part, note=total if part.table == "alpha" else None) for part in task.parts)
+    story, request = task.question.split("\n\n")
+    body = [
+        tag("div.signature", tag("p.line", "Name"), tag("p.line", "Date")),
+        tag("p", story),
+        _model(task),
+        tag("p", request),
+        tag("h2", "Your answers"),
+        tag("div.tables.blank", grids),
+        tag("h2", "Working"),
+        tag("div.space"),
+    ]
     return _page(task, "question", "Variant", body)
 
 
-def _key(task: Exercise, origin: int) -> str:
+def _key(task: Exercise, origin: int) -> Html:
     solved = list(zip(task.parts, task.working(origin), strict=True))
-    answers = "".join(
+    answers = (
         _grid(part, _answers(task, part, section), _total(part, section))
         for part, section in solved
     )
-    working = "".join(_worked(part, section) for part, section in solved)
-    seen = escape(", ".join(task.observations.sequences[0]))
-    body = (
-        _model(task, f"<div><h3>Observations</h3>{seen}</div>")
-        + f'<h2>Answers</h2><div class="tables answers">{answers}</div>'
-        f'<h2>Working</h2><div class="working">{working}</div>'
-    )
+    seen = tag("div", tag("h3", "Observations"), ", ".join(task.observations.sequences[0]))
+    body = [
+        _model(task, seen),
+        tag("h2", "Answers"),
+        tag("div.tables.answers", answers),
+        tag("h2", "Working"),
+        tag("div.working", (_worked(part, section) for part, section in solved)),
+    ]
     return _page(task, "key", "Key to variant", body)
 
 
-def _model(task: Exercise, beside: str = "") -> str:
+def _model(task: Exercise, beside: Content = None) -> Html:
     grids = []
     for matrix in MATRICES:
         labels = Problem(task.model, task.observations, matrix).labels
         cells = [[number(value) for value in row] for row in task.model.table(matrix)]
         grids.append(_grid(Part(matrix, _MODEL_TITLES[matrix], *labels), cells))
-    return f'<div class="tables model">{"".join(grids)}{beside}</div>'
+    return tag("div.tables.model", grids, beside)
 
 
 def _answers(task: Exercise, part: Part, section: Section) -> list[list[str]]:
@@ -105,48 +108,42 @@ def _answers(task: Exercise, part: Part, section: Section) -> list[list[str]]:
         return [list(viterbi(task.model, task.observations).states)]
     problem = Problem(task.model, task.observations, part.table)
     cells = np.empty(problem.shape, dtype=object)
-    write = share if part.table in ("gamma", "xi") else from_log
     for cell, step in zip(problem.cells(), section.steps, strict=False):  # α ends with P(O)
-        cells[cell] = write(step.result.log_value)
+        cells[cell] = from_log(step.result.log_value)
     return cells.tolist()
 
 
-def _total(part: Part, section: Section) -> str:
+def _total(part: Part, section: Section) -> Html | None:
     value = from_log(section.steps[-1].result.log_value)
-    return f'<p class="total">P(O) = {value}</p>' if part.table == "alpha" else ""
+    return tag("p.total", f"P(O) = {value}") if part.table == "alpha" else None
 
 
-def _grid(part: Part, cells: Sequence[Sequence[str]] | None = None, note: str = "") -> str:
-    head = "".join(f'<th scope="col">{escape(name)}</th>' for name in part.columns)
-    body = "".join(
-        f'<tr><th scope="row">{escape(name)}</th>'
-        + "".join(f"<td>{escape(cell)}</td>" for cell in row)
-        + "</tr>"
-        for name, row in zip(
-            part.rows, cells or [[""] * len(part.columns)] * len(part.rows), strict=True
-        )
+def _grid(part: Part, cells: Sequence[Sequence[str]] | None = None, note: Content = None) -> Html:
+    corner = tag("th.corner", _CORNERS.get(part.table, "step"))
+    head = tag("tr", corner, (tag("th", name, scope="col") for name in part.columns))
+    blanks = [[""] * len(part.columns)] * len(part.rows)
+    body = (
+        tag("tr", tag("th", name, scope="row"), (tag("td", cell) for cell in row))
+        for name, row in zip(part.rows, cells or blanks, strict=True)
     )
-    corner = f'<th class="corner">{_CORNERS.get(part.table, "step")}</th>'
-    return (
-        f"<div><table><caption>{escape(part.title)}</caption>"
-        f"<thead><tr>{corner}{head}</tr></thead><tbody>{body}</tbody></table>{note}</div>"
-    )
+    table = tag("table", tag("caption", part.title), tag("thead", head), tag("tbody", body))
+    return tag("div", table, note)
 
 
-def _worked(part: Part, section: Section) -> str:
+def _worked(part: Part, section: Section) -> Html:
     write = _choice if part.table == "path" else _formula
-    steps = "".join(map(write, section.steps))
-    return f'<section class="{part.table}"><h3>{escape(section.title)}</h3>{steps}</section>'
+    return tag(f"section.{part.table}", tag("h3", section.title), map(write, section.steps))
 
 
-def _formula(step: Arithmetic) -> str:
+def _formula(step: Arithmetic) -> Html:
     if isinstance(step.expression, Term):  # the last β is 1 by definition
         step = step._replace(expression=None)
-    in_black = arithmetic_html(step, paint=lambda _: "")
-    return in_black.replace(" | ", "&#160;|&#8288;&#160;")  # no line break inside a symbol
+    # The sheet asks for significant digits, so γ and ξ get them too.
+    in_black = arithmetic_html(step, paint=lambda _: "", posterior=from_log)
+    return in_black.replace(" | ", "\u00a0|\u2060\u00a0")  # no line break inside a symbol
 
 
-def _choice(step: Arithmetic) -> str:
+def _choice(step: Arithmetic) -> Html:
     """A choice within δ has been worked out already, so the backtrace only points to it."""
     is_new = step.result.source is not None and step.result.source.table == "best"
-    return _formula(step) * is_new + f"<p>{escape(step.meaning)}</p>"
+    return joined(_formula(step) if is_new else None, tag("p", step.meaning))

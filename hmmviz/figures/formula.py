@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable
-from html import escape
 from typing import NamedTuple
 
+from hmmviz.figures.html import Html, joined, tag
 from hmmviz.figures.theme import tone
 from hmmviz.notation import from_log, number, share
 from hmmviz.teaching.expression import Arithmetic, Expression, Operation, Term
@@ -39,35 +39,45 @@ def latex_number(shown: str) -> str:
 
 class _Style(NamedTuple):
     term: Callable[[Term], str]
+    fraction: Callable[[list[str], list[str]], str]
     times: str
     spaced_times: str
     minus: str
     function: str
-    fraction: str
 
 
-def arithmetic_html(arithmetic: Arithmetic, paint: Callable[[Term], str] | None = None) -> str:
-    """Symbols, then numbers, then the result. `paint` gives a term's CSS colour, or ""."""
+def arithmetic_html(
+    arithmetic: Arithmetic,
+    paint: Callable[[Term], str] | None = None,
+    posterior: Callable[[float], str] = share,
+) -> Html:
+    """Symbols, then numbers, then the result.
+
+    `paint` gives a term's CSS colour, or "". `posterior` writes a γ or a ξ from its logarithm.
+    """
     in_logs, colour = arithmetic.in_logs, paint or term_colour
 
     def lit(term: Term, content: str) -> str:
         style = colour(term)
-        return f'<span class="term" style="--tone:{style}">{content}</span>' if style else content
+        return tag("span.term", content, style=f"--tone:{style}") if style else content
 
-    fraction = '<span class="fraction"><span>{}</span><i> / </i><span>{}</span></span>'
-    symbols = _Style(lambda t: lit(t, symbol_html(t, in_logs)), " ", " ", "−", "{}({})", fraction)
-    numbers = symbols._replace(
-        term=lambda t: lit(t, _value(t, in_logs)), times="×", spaced_times=" × "
+    symbols = _Style(
+        lambda t: lit(t, _symbol_html(t, in_logs)), _fraction_html, " ", " ", "−", "{}"
     )
-    name = symbol_html(arithmetic.result, in_logs)
-    value = f"<b>{_value(arithmetic.result, in_logs, alone=True)}</b>"
-    if arithmetic.expression is None:
-        return f'<div class="formula"><span>{name}</span><span>= {value}</span></div>'
-    general, worked = (_write(arithmetic.expression, s, in_logs) for s in (symbols, numbers))
-    kind = "formula quotient" if 'class="fraction"' in worked else "formula"
-    return (
-        f'<div class="{kind}"><span>{name}</span><span>= {general}</span><span></span>'
-        f'<span class="worked">= {worked} = {value}{_candidates(arithmetic)}</span></div>'
+    numbers = symbols._replace(
+        term=lambda t: lit(t, _factor(t, in_logs, posterior)), times="×", spaced_times=" × "
+    )
+    name = tag("span", _symbol_html(arithmetic.result, in_logs))
+    value = tag("b", _value(arithmetic.result, in_logs, posterior))
+    if (expression := arithmetic.expression) is None:
+        return tag("div.formula", name, tag("span", "= ", value))
+    general, worked = (_write(expression, style, in_logs) for style in (symbols, numbers))
+    return tag(
+        "div.formula.quotient" if _divides(expression) and not in_logs else "div.formula",
+        name,
+        tag("span", "= ", general),
+        tag("span"),
+        tag("span.worked", "= ", worked, " = ", value, _candidates(arithmetic)),
     )
 
 
@@ -75,14 +85,14 @@ def arithmetic_latex(arithmetic: Arithmetic) -> str:
     in_logs = arithmetic.in_logs
     symbols = _Style(
         lambda term: _symbol_latex(term, in_logs),
-        r"\,", r"\,", "-", r"\operatorname{{{}}}({})", r"\frac{{{}}}{{{}}}",
+        _fraction_latex, r"\,", r"\,", "-", r"\operatorname{{{}}}",
     )  # fmt: skip
     numbers = symbols._replace(
-        term=lambda t: latex_number(_value(t, in_logs)), times=r"\times", spaced_times=r" \times "
+        term=lambda t: latex_number(_factor(t, in_logs)), times=r"\times", spaced_times=r" \times "
     )
     expression = arithmetic.expression
-    middle = [_write(expression, style, in_logs) for style in (symbols, numbers) if expression]
-    value = latex_number(_value(arithmetic.result, in_logs, alone=True))
+    middle = ["".join(_write(expression, s, in_logs)) for s in (symbols, numbers) if expression]
+    value = latex_number(_value(arithmetic.result, in_logs))
     return " = ".join([_symbol_latex(arithmetic.result, in_logs), *middle, value])
 
 
@@ -93,12 +103,14 @@ def term_colour(term: Term) -> str:
     return "var(--ink)" if term.state is None else tone(term.state)
 
 
-def symbol_html(term: Term, in_logs: bool = False) -> str:
-    argument = escape(term.argument)
+def _symbol_html(term: Term, in_logs: bool) -> Html:
+    prefix = "log " * in_logs
     if not term.letter:
-        return f'<span class="words">{"log " * in_logs}{argument}</span>'
-    subscript = f"<sub>{term.subscript}</sub>" if term.subscript else ""
-    return f"{'log ' * in_logs}<var>{term.letter}</var>{subscript}{argument and f'({argument})'}"
+        return tag("span.words", prefix, term.argument)
+    subscript = term.subscript and tag("sub", term.subscript)
+    return joined(
+        prefix, tag("var", term.letter), subscript, term.argument and f"({term.argument})"
+    )
 
 
 def _symbol_latex(term: Term, in_logs: bool) -> str:
@@ -114,42 +126,64 @@ def _symbol_latex(term: Term, in_logs: bool) -> str:
     return prefix + letter + subscript + (f"({argument})" if term.argument else "")
 
 
-def _value(term: Term, in_logs: bool, alone: bool = False) -> str:
-    sign = "−" if term.negative else ""
-    text = number(term.log_value, 6) if in_logs else sign + from_log(term.log_value)
-    if not in_logs and term.letter in ("γ", "ξ"):
-        text = share(term.log_value)
-    return f"({text})" if not alone and (text[0] == "−" or "×" in text) else text
+def _fraction_html(top: list[str], bottom: list[str]) -> Html:
+    return tag("span.fraction", tag("span", top), tag("i", " / "), tag("span", bottom))
 
 
-def _candidates(arithmetic: Arithmetic) -> str:
+def _fraction_latex(top: list[str], bottom: list[str]) -> str:
+    return "".join([r"\frac{", *top, "}{", *bottom, "}"])
+
+
+def _value(term: Term, in_logs: bool, posterior: Callable[[float], str] = share) -> str:
+    if in_logs:
+        return number(term.log_value, 6)
+    if term.letter in ("γ", "ξ"):
+        return posterior(term.log_value)
+    return ("−" if term.negative else "") + from_log(term.log_value)
+
+
+def _factor(term: Term, in_logs: bool, posterior: Callable[[float], str] = share) -> str:
+    """A value among others, in brackets if it has a sign or a power of ten."""
+    text = _value(term, in_logs, posterior)
+    return f"({text})" if text[0] == "−" or "×" in text else text
+
+
+def _candidates(arithmetic: Arithmetic) -> Html | None:
     """For δ, the candidates worked out, with the winner marked."""
     node = arithmetic.expression
     while isinstance(node, Operation) and node.kind != "max":
         node = node.parts[0]
     if not isinstance(node, Operation) or all(isinstance(part, Term) for part in node.parts):
-        return ""
+        return None
     logs = [part.log_value for part in node.parts]
-    values = [_value(Term("", "", "", value), arithmetic.in_logs, alone=True) for value in logs]
+    values = [_value(Term("", "", "", value), arithmetic.in_logs) for value in logs]
     winner = next(k for k, value in enumerate(logs) if value >= max(logs) - 1e-12)
-    values[winner] = f"<b>{values[winner]}</b>"
-    return f'<span class="aside">candidates {", ".join(values)}</span>'
+    values[winner] = tag("b", values[winner])
+    return tag("span.aside", "candidates ", _between(", ", [[value] for value in values]))
 
 
-def _write(node: Expression, style: _Style, in_logs: bool, depth: int = 0) -> str:
+def _divides(node: Expression) -> bool:
+    return isinstance(node, Operation) and (node.kind == "ratio" or any(map(_divides, node.parts)))
+
+
+def _write(node: Expression, style: _Style, in_logs: bool, depth: int = 0) -> list[str]:
+    """In pieces, since joining them as strings would lose which are markup."""
     if isinstance(node, Term):
-        return style.term(node)
+        return [style.term(node)]
     parts = [_write(part, style, in_logs, depth + (node.kind != "ratio")) for part in node.parts]
     if node.kind == "max" or (node.kind == "sum" and in_logs):
-        return style.function.format("max" if node.kind == "max" else "logsumexp", ", ".join(parts))
-    if node.kind == "sum":
-        return " + ".join(parts)
+        name = style.function.format("max" if node.kind == "max" else "logsumexp")
+        return [name, "(", *_between(", ", parts), ")"]
     if node.kind == "ratio":
-        return f"{parts[0]} {style.minus} {parts[1]}" if in_logs else style.fraction.format(*parts)
-    if in_logs:
-        return " + ".join(parts)
+        return _between(f" {style.minus} ", parts) if in_logs else [style.fraction(*parts)]
+    if node.kind == "sum" or in_logs:
+        return _between(" + ", parts)
     bracketed = [
-        f"({text})" if isinstance(part, Operation) and part.kind == "sum" else text
-        for part, text in zip(node.parts, parts, strict=True)
+        ["(", *pieces, ")"] if isinstance(part, Operation) and part.kind == "sum" else pieces
+        for part, pieces in zip(node.parts, parts, strict=True)
     ]
-    return (style.times if depth else style.spaced_times).join(bracketed)
+    return _between(style.times if depth else style.spaced_times, bracketed)
+
+
+def _between(separator: str, parts: list[list[str]]) -> list[str]:
+    return [piece for part in parts for piece in (separator, *part)][1:]

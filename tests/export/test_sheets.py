@@ -6,7 +6,10 @@ import pytest
 
 import hmmviz as hv
 from hmmviz.export.sheets import exercise_sheets
+from hmmviz.figures.formula import arithmetic_html
+from hmmviz.figures.html import tag
 from hmmviz.teaching.exercises import KINDS, exercise
+from hmmviz.teaching.expression import Arithmetic, Term, ratio
 from hmmviz.teaching.marking import check_work
 
 
@@ -43,3 +46,18 @@ def test_the_answers_in_the_key_are_marked_right():
 def test_refusals(arguments):
     with pytest.raises(hv.HMMError):
         exercise_sheets(*arguments)
+
+
+def test_the_key_has_the_four_significant_digits_that_the_sheet_asks_for():
+    task, [page] = exercise("baum_welch", 1), pages(exercise_sheets("baum_welch", 1).key)
+    posterior = hv.forward_backward(task.model, task.observations)
+    values = np.concatenate([posterior.gamma, posterior.xi(0), posterior.xi(1)]).ravel()
+    assert values.min() < 0.1  # or four places would do
+    for path in (".//td", ".//span[@class='worked']/b"):
+        assert {f"{x:.4g}" for x in values} <= {cell.text for cell in page.findall(path)}
+
+
+def test_every_part_of_a_formula_is_escaped_once():
+    term = Term("<a>", "<b>", "<s> & 50%", 0.0)
+    formula = tag("div", arithmetic_html(Arithmetic(term, ratio(term, term), "")))
+    assert "".join(ElementTree.fromstring(formula).itertext()).count("<a><b>(<s> & 50%)") == 3
