@@ -142,3 +142,11 @@ def test_a_failed_save_keeps_the_old_workspace(tmp_path, monkeypatch):
     with pytest.raises(HMMError, match="No space"):
         store.save("a", Workspace(MODEL))
     assert_same(store.load("a"), FULL)
+
+
+def test_a_link_that_is_cut_short_or_damaged_says_so():
+    token = to_link(FULL)
+    cut = [token[:end] for end in (1, 40, 41, 42, 43, -1)]
+    for damaged in (*cut, token[:50] + "…", token[:50] + token[54:]):
+        with pytest.raises(HMMError, match=r"cut short or damaged.*Copy the whole link"):
+            from_link(damaged)

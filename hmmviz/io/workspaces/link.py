@@ -31,11 +31,18 @@ def to_link(ws: Workspace) -> str | None:
 def from_link(token: str) -> Workspace:
     if len(token) > LONGEST:
         raise HMMError(f"This link is longer than the {LONGEST:,} characters that hmmviz writes.")
-    with refusing("This link"):
+    try:
         data = urlsafe_b64decode(token + "==")
-        if inflated_size(data, LARGEST) > LARGEST:
-            raise HMMError("This link unpacks to more than a link may hold. Ask for the file.")
-        return Reader(b64decode).json(zlib.decompress(data))
+        document = zlib.decompress(data) if inflated_size(data, LARGEST) <= LARGEST else None
+    except (ValueError, zlib.error):
+        raise HMMError(
+            "This link is cut short or damaged, as can happen in mail and chat. "
+            "Copy the whole link again, or ask for the workspace file."
+        ) from None
+    if document is None:
+        raise HMMError("This link unpacks to more than a link may hold. Ask for the file.")
+    with refusing("This link"):
+        return Reader(b64decode).json(document)
 
 
 def _inline(array: Array) -> str:
