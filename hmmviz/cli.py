@@ -23,17 +23,22 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if (options.command == "report") != bool(options.output):
         parser.error("`report` and -o FILE.html go together")
     try:
-        workspace = _workspace(options)
-        if options.command == "report":
-            options.output.write_text(report(workspace or PRESETS["weather"].workspace), "utf-8")
-            return
-        if workspace:
-            store = Store()
-            store.save(os.environ.setdefault("HMMVIZ_OPEN", store.new_id()), workspace)
+        (_report if options.command == "report" else _serve)(options)
     except ColumnChoiceError as error:
         sys.exit(f"hmmviz: {error} Give --column NAME for each.")
     except (HMMError, OSError) as error:
         sys.exit(f"hmmviz: {error}")
+
+
+def _report(options: argparse.Namespace) -> None:
+    workspace = _workspace(options) or PRESETS["weather"].workspace
+    options.output.write_text(report(workspace), "utf-8")
+
+
+def _serve(options: argparse.Namespace) -> None:
+    if workspace := _workspace(options):
+        store = Store()
+        store.save(os.environ.setdefault("HMMVIZ_OPEN", store.new_id()), workspace)
     from hmmviz.ui.server import serve  # Streamlit is slow to import, and a report does without
 
     serve(options.port, options.host, browser=not options.no_browser)

@@ -1,3 +1,7 @@
+import errno
+import socket
+from unittest.mock import Mock
+
 import pytest
 
 import hmmviz as hv
@@ -25,3 +29,32 @@ def test_bad_input_ends_with_its_cause(tmp_path, monkeypatch, arguments, cause):
     (tmp_path / "days.txt").write_text("walk shop clean\n")
     with pytest.raises(SystemExit, match=cause):
         main(arguments)
+
+
+@pytest.fixture
+def streamlit(monkeypatch):
+    monkeypatch.setattr("hmmviz.ui.server.streamlit", mock := Mock())
+    return mock
+
+
+def test_a_busy_port_is_named_with_its_cure(streamlit):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        with pytest.raises(SystemExit, match=f"Port {port} is in use.*--port"):
+            main(["--port", port])
+    main(["--port", port])
+    streamlit.assert_called_once()
+
+
+@pytest.mark.parametrize(
+    ("port", "code", "cause"),
+    [
+        ("80", errno.EACCES, "reserved"),
+        ("8501", errno.EADDRNOTAVAIL, "--host"),
+        ("70000", 0, "no port"),
+    ],
+)
+def test_other_addresses_that_cannot_be_served(streamlit, monkeypatch, port, code, cause):
+    monkeypatch.setattr(socket, "create_server", Mock(side_effect=OSError(code, "")))
+    with pytest.raises(SystemExit, match=cause):
+        main(["--port", port])
