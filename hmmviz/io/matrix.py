@@ -9,8 +9,10 @@ import numpy as np
 from hmmviz.arrays import Floats
 from hmmviz.errors import HMMError
 from hmmviz.io.tokeniser import Row, tokenise
+from hmmviz.io.totals import adds_up, is_total
 from hmmviz.limits import check_limit
-from hmmviz.model.names import checked_names, shortened
+from hmmviz.model.names import checked_names, listed, shortened
+from hmmviz.model.rows import PRINTED_ERROR
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,17 +58,33 @@ def read_matrix(text: str, first_line: int = 1) -> Matrix:
                 "cells. Every row needs the same number."
             )
     labelled = width > 1 and _has_row_labels(header, rows)
-    numbers = np.array([[_number(cell, line) for cell in cells[labelled:]] for line, cells in rows])
+    total = rows[-1] if labelled and len(rows) > 1 and is_total(rows[-1].cells[0]) else None
+    numbers = np.array([_numbers(row, labelled, may_be_blank=row is total) for row in rows])
     if header and len(header.cells) not in (width, width - labelled):
         raise HMMError(
             f"Line {header.line:,} has {len(header.cells):,} labels for {width - labelled:,} "
             "columns. Put labels with spaces in quotes, or separate the cells with tabs."
         )
-    return Matrix(
+    matrix = Matrix(
         numbers,
         _labels([row.cells[0] for row in rows], "row") if labelled else None,
         _labels(header.cells[labelled - width :], "column") if header else None,
     )
+    if np.allclose(numbers.sum(axis=1), 1, rtol=0, atol=PRINTED_ERROR):
+        return matrix  # whole as it stands, so a “total” in it is only a name
+    return _without_total(_without_total(matrix, "row").transposed, "column").transposed
+
+
+def _without_total(matrix: Matrix, kind: str) -> Matrix:
+    numbers, rows, columns = matrix
+    if not rows or len(rows) == 1 or not is_total(rows[-1]):
+        return matrix
+    if not adds_up(numbers):
+        raise HMMError(
+            f"The {kind} {listed(rows[-1:])} is named like a total, but is not the sum of the "
+            "others. Leave it out, or rename it if it is a state or a symbol."
+        )
+    return Matrix(numbers[:-1], rows[:-1], columns)
 
 
 def _without_titles(rows: list[Row]) -> list[Row]:
@@ -131,6 +149,11 @@ def _is_word(cell: str) -> bool:
 
 def _could_be_label(cell: str) -> bool:
     return _is_word(cell) or cell.lstrip("-").isdecimal()
+
+
+def _numbers(row: Row, labelled: bool, may_be_blank: bool) -> list[float]:
+    cells = row.cells[labelled:]
+    return [math.nan if may_be_blank and not cell else _number(cell, row.line) for cell in cells]
 
 
 def _number(cell: str, line: int) -> float:

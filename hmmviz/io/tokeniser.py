@@ -61,10 +61,13 @@ def _delimiter(text: str) -> str:
 
 def _delimited(text: str, delimiter: str) -> list[Row]:
     margin = {" ": " ", "|": " |", "&": " \\"}.get(delimiter, "")
-    lines = (line.strip(margin) for line in text.split("\n"))
+    lines = (line.strip(margin) + "\n" for line in text.split("\n"))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
-        return [Row(reader.line_num - 1, [cell.strip() for cell in cells]) for cells in reader]
+        return [
+            Row(reader.line_num - 1, [cell.strip().replace("\n", " ") for cell in cells])
+            for cells in reader
+        ]
     except csv.Error as error:
         raise HMMError(f"Line {reader.line_num:,} cannot be split into cells: {error}.") from None
 

@@ -176,3 +176,9 @@ def test_hmmlearn_names_and_refusals():
             from_hmmlearn(estimator)
     with pytest.raises(HMMError, match="end"):
         to_hmmlearn(HMM([1], [[0.5]], Poisson([1]), end=[0.5]))
+
+
+def test_a_stray_key_in_the_emission_is_named():
+    text = b'{"start": [1], "transition": [[1]], "emission": {"family": "poisson", "rate": [2]}}'
+    with pytest.raises(HMMError, match=r"poisson emission has no “rate”\. Its keys are “rates”"):
+        load_model(text, "m.json")

@@ -128,6 +128,9 @@ def test_spellings_of_numbers(text, expected):
         ("t\tx\n1\t963\n2\t1,120\n", "Line 3: “1,120” .* decimals or thousands"),
         ("year,x\n1990,1\n1991,2\nTotal,3\n", "Line 4: “Total”"),
         ("subject,x\na,1\na,1\n,2\n", "Line 4.* names no sequence"),
+        ("month,x\nJan,1\nFeb,2\nTotal,3\n", "Line 4: “Total” looks like a total"),
+        ("subject,x\na,1\na,2\nSum,3\n", "Line 4: “Sum” looks like a total"),
+        ("year,x\n1990,\n1991,\n", "“x” is empty"),
         ("year,count\n", "no observations"),
         (" \n", "empty"),
     ],
@@ -171,6 +174,34 @@ def test_offered_encodings_exist():
 )
 def test_plain_text(text, options, expected):
     assert steps(load(text, "notes.txt", **options)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [("count\n", "a.csv"), ("Rain (mm)", "a.csv"), ("rain\twind\n", "a.tsv"), ("value\n", "a.txt")],
+)
+def test_headings_alone_are_not_a_sequence_unless_that_is_asked_for(text, name):
+    with pytest.raises(HMMError, match=r"no observations below the headings.*`by`"):
+        load(text, name)
+    assert steps(load(text, name, by="character")) == [list(text.strip())]
+
+
+def test_headings_alone_are_not_a_step():
+    with pytest.raises(HMMError, match="no observations below"):
+        load_observations(workbook(Flows=[["flow"]]), "a.xlsx")
+    with pytest.raises(HMMError, match="no observations below"):
+        load("x", "a.csv", "x")
+
+
+@pytest.mark.parametrize(
+    ("text", "symbols"), [("H,T,H", ()), ("HTH", ()), ("abab", ()), ("a,b,c", ()), ("cab", "abc")]
+)
+def test_one_line_of_a_table_can_be_a_sequence(text, symbols):
+    assert steps(load(text, symbols=list(symbols))) == [list(text.replace(",", ""))]
+
+
+def test_times_in_full_width_digits():
+    assert steps(load("t,x\n０,5\n1,7\n2,6\n")) == [[5, 7, 6]]
 
 
 def test_pasted_years_need_no_heading():

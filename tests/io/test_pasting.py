@@ -51,6 +51,9 @@ def test_notations_without_labels(text):
         "      symbols\nstates    x    y\n  Hot  0.75 0.25\n  Cold 0.50 0.50",
         "         x     y\nHot   0.75  0.25\nCold  0.50  0.50",
         "          x     y\nstate\nHot    0.75  0.25\nCold   0.50  0.50",
+        ",x,y\nHot,.75,.25\nCold,.5,.5\nTotal,1.25,.75",
+        ",x,y,Row sum\nHot,.75,.25,1\nCold,.5,.5,100%",
+        "\tx\ty\tTOTAL\nHot\t.75\t.25\t1\nCold\t.5\t.5\t1\nTOTAL\t1.25\t.75\t",
         "| | x | y |\n|---|---|---|\n| Hot | .75 | .25 |\n| Cold | .5 | .5 |",
     ],
 )
@@ -58,6 +61,14 @@ def test_notations_with_labels(text):
     frame = parse_matrix(text)
     assert frame.to_numpy().tolist() == ROWS
     assert (list(frame.index), list(frame.columns)) == (["Hot", "Cold"], ["x", "y"])
+
+
+def test_a_name_like_a_total_stays_where_the_rows_need_it():
+    assert parse_matrix(",Part,Total\nPart,.5,.5\nTotal,.5,.5").shape == (2, 2)
+
+
+def test_a_label_on_two_lines_keeps_its_words_apart():
+    assert list(parse_matrix('"very\nhot",.5,.5\ncold,1,0').index) == ["very hot", "cold"]
 
 
 def test_numbers_as_labels():
@@ -86,6 +97,7 @@ def test_long_rows_that_numpy_and_r_wrap():
         ("[[0.5, 0.5], [1, 0", "brackets"),
         ("[1 0; 0.5 0.5]'", "not a number|row of"),
         ("np.array([[1, 0], [0.5, 0.5]]).T", "not a number|row of"),
+        (",x,y\nHot,.75,.25\nCold,.5,.5\nTotal,1,1", "row “Total” is named like a total"),
         ("1/0 1", "“1/0”"),
         ("matrix(c(.7, .3, .4, .6), 2)", "by column"),
     ],

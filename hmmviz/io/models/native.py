@@ -1,7 +1,8 @@
 """Our own model format: JSON that people can read, and that round-trips exactly."""
 
+import inspect
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
@@ -45,12 +46,12 @@ def describe_model(model: HMM, pack: Callable[[Array], Any] = np.ndarray.tolist)
 
 
 def build_model(document: dict[str, Any], unpack: Callable[[Any], Any] = lambda x: x) -> HMM:
-    if strangers := sorted(document.keys() - _KEYS):
-        raise HMMError(f"A model has no {listed(strangers)}. Its keys are {listed(sorted(_KEYS))}.")
+    _check_keys(document, _KEYS, "A model")
     arguments = {name: unpack(value) for name, value in document["emission"].items()}
     family = str(arguments.pop("family", "categorical")).strip().lower()
     if family not in FAMILIES:
         raise HMMError(f"The family is one of {listed(list(FAMILIES))}, not {listed([family])}.")
+    _check_keys(arguments, inspect.signature(FAMILIES[family]).parameters, f"A {family} emission")
     mixture = document.get("mixture", False)
     if not isinstance(mixture, bool):
         raise HMMError("“mixture” must be true or false.")
@@ -75,6 +76,11 @@ def check_version(document: Any, kind: str, newest: int) -> None:
             f"This is version {listed([str(document.get('version'))])} of “{kind}”, but this "
             f"hmmviz reads up to version {newest}. Upgrade hmmviz."
         )
+
+
+def _check_keys(entry: dict[str, Any], keys: Collection[str], what: str) -> None:
+    if strangers := sorted(entry.keys() - keys):
+        raise HMMError(f"{what} has no {listed(strangers)}. Its keys are {listed(sorted(keys))}.")
 
 
 def _are_names(names: object) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 from hmmviz.errors import HMMError
 from hmmviz.io.files import ZIP, PathLike, composed, decoded, read_bytes
 from hmmviz.io.observations import fasta, plain, tagged
-from hmmviz.io.observations.headings import role_of
+from hmmviz.io.observations.headings import NO_ROWS, are_only_headings, role_of
 from hmmviz.io.observations.layout import ONE_COLUMN, Layout, find_layout, first_lines
 from hmmviz.io.observations.numbers import looks_numeric
 from hmmviz.io.observations.reading import Column, ColumnChoiceError, Reading, Wishes
@@ -19,6 +19,7 @@ from hmmviz.io.observations.table import read_table
 from hmmviz.io.observations.workbook import sheet_text
 from hmmviz.limits import check_limit
 from hmmviz.model import Observations
+from hmmviz.model.names import listed
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 _FORMATS = {"\t": "TSV", " ": "Table", ONE_COLUMN: "One column"}
@@ -77,6 +78,8 @@ def load_observations(
 
 def _from_workbook(data: bytes, sheet: str | int | None, wishes: Wishes) -> Reading:
     text, sheets = sheet_text(data, sheet)
+    if are_only_headings(text, wishes.symbols, is_table=True):
+        raise HMMError(NO_ROWS)
     try:
         table = read_table(composed(text), find_layout(first_lines(text), wishes, "\t"))
         return replace(from_table(table, wishes, "Excel"), sheets=sheets)
@@ -90,20 +93,22 @@ def _from_text(text: str, suffix: str, by: str | None, wishes: Wishes) -> Readin
     declared = suffix in _TABLE_SUFFIXES or bool(wishes.values)
     if suffix in fasta.SUFFIXES or (not by and not declared and fasta.is_fasta(lines)):
         return Reading(fasta.read_fasta(text, wishes.symbols), "FASTA")
-    if by == "character" and not declared:
-        return Reading(plain.by_character(text.split("\n")), "Text")
-    if by == "word" and not declared:
-        return Reading(plain.by_word(text), "Text")
+    several_lines = sum(bool(line.strip()) for line in lines) > 1
+    if by and not (wishes.values or (declared and several_lines)):
+        obs = plain.by_word(text) if by == "word" else plain.by_character(text.split("\n"))
+        return Reading(obs, "Text")
     if suffix in tagged.SUFFIXES or (suffix != ".csv" and tagged.is_tagged(lines)):
         return tagged.read_tagged(text, wishes)
-    several_lines = sum(bool(line.strip()) for line in lines) > 1
+    if are_only_headings(text, wishes.symbols, declared):
+        raise HMMError(
+            f"{NO_ROWS} If {listed([text.strip()])} is itself a sequence, "
+            "set the `by` option to character or word."
+        )
     if wishes.values or (several_lines and (declared or max(map(len, lines)) < 10_000)):
         layout = find_layout(lines, wishes)
         if declared or _is_table(layout, lines, wishes):
             format = "CSV" if suffix == ".csv" else _FORMATS.get(layout.delimiter, "CSV")
             return from_table(read_table(text, layout), wishes, format)
-    if suffix in _TABLE_SUFFIXES and any(map(role_of, text[:1000].replace(";", ",").split(","))):
-        raise HMMError("There are no observations below the headings.")
     return Reading(plain.as_typed(text, wishes.symbols), "Text")
 
 

@@ -1,5 +1,6 @@
 """The chosen columns of a table as observations."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,17 +8,20 @@ import numpy as np
 
 from hmmviz.arrays import Array, Ints
 from hmmviz.errors import HMMError
-from hmmviz.io.observations.reading import Reading, Wishes
+from hmmviz.io.observations.headings import NO_ROWS
+from hmmviz.io.observations.reading import ColumnChoiceError, Reading, Wishes
 from hmmviz.io.observations.roles import Roles, choose_roles
 from hmmviz.io.observations.table import Cells, Table
+from hmmviz.io.totals import is_total
 from hmmviz.limits import check_limit
+from hmmviz.model.names import listed
 from hmmviz.model.observations import Codes, Observations
 
 
 def from_table(table: Table, wishes: Wishes, format: str) -> Reading:
     filled = np.flatnonzero(table.filled())
     if not filled.size:
-        raise HMMError("There are no observations below the headings.")
+        raise HMMError(NO_ROWS)
     compact = table if len(filled) == len(table.lines) else table.take(filled)
     roles = choose_roles(compact, wishes)
     # Where the values are all there is, an empty row is a gap. Elsewhere it is only spacing.
@@ -26,6 +30,8 @@ def from_table(table: Table, wishes: Wishes, format: str) -> Reading:
     check_limit("steps", len(table.lines))
     if roles.time:
         _check_last_rows(table, roles.time)
+    if table.headings[0] not in roles.values:
+        _check_for_total(table)
     table, lengths, names = _grouped(table, roles.sequence)
     bounds = np.concatenate([[0], np.cumsum(lengths)]).astype(Codes)
     states = table.cells(roles.state) if roles.state else None
@@ -42,6 +48,9 @@ def from_table(table: Table, wishes: Wishes, format: str) -> Reading:
 def _values(table: Table, roles: Roles, symbols: Sequence[str], bounds: Ints) -> Observations:
     columns = []
     for cells in map(table.cells, roles.values):
+        if not any(cells.texts):
+            fault = f"The column {listed([cells.heading])} is empty. Fill it in, or choose another."
+            raise ColumnChoiceError(fault, table.headings)
         numbers = cells.numbers(table.delimiter, symbols)
         if len(roles.values) == 1:
             values = cells.names if numbers is None else numbers[:, None]
@@ -76,6 +85,16 @@ def _times(table: Table, heading: str) -> Array:
 def _check_last_rows(table: Table, heading: str) -> None:
     """A total or a footnote would otherwise pass for one more step."""
     cells = table.take(slice(-50, None)).cells(heading)
-    worded = np.array([bool(text) and text[0] not in "+-−.0123456789" for text in cells.texts])
+    worded = np.array([bool(re.match(r"[^-+−.\d]", text)) for text in cells.texts])
     if 2 * worded[cells.codes].sum() < len(cells.codes):
         cells.refuse_any(worded, "is not a time like the others. Remove totals and notes.")
+
+
+def _check_for_total(table: Table) -> None:
+    """Under names, such as of months or of sequences, only its own name gives a total away."""
+    labels = table.columns[0]
+    if len(labels) > 1 and is_total(labels[-1]) and labels[-1] not in labels[:-1]:
+        raise HMMError(
+            f"Line {table.lines[-1]:,}: {listed([labels[-1]])} looks like a total. "
+            "Remove it, or rename it if it is a step."
+        )

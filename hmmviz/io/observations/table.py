@@ -96,7 +96,7 @@ class Table:
 def read_table(text: str, layout: Layout) -> Table:
     import pandas as pd
 
-    body = text.split("\n", layout.skipped)[-1].rstrip("\n")
+    body = "".join(text.split("\n", layout.skipped)[layout.skipped :]).rstrip("\n")
     if layout.width > MOST_COLUMNS:
         raise HMMError(f"This table has {layout.width:,} columns. Put each step in a row.")
     # The spare column takes a stray delimiter at the end of a row, and shows up anything more.
