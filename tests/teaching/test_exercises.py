@@ -3,6 +3,9 @@ import pytest
 
 import hmmviz as hv
 from benchmarks.marking import BUGS, Student
+from hmmviz.model.workspace import Workspace
+from hmmviz.scenes.context import Context
+from hmmviz.scenes.learn import learn_scene
 from hmmviz.teaching.exercises import KINDS, exercise
 from hmmviz.teaching.marking import check_work
 
@@ -34,6 +37,25 @@ def test_classic_mistakes_show_and_are_named(kind):
                 if part.table == "path":
                     values = np.array(task.model.states)[values]
                 assert bug in check_work(task.model, task.observations, part.table, values).causes
+
+
+def test_a_right_delta_clears_the_recursion_of_blame_for_the_path():
+    task = exercise("viterbi", 29)
+    delta, path = task.parts
+    names = np.array(task.model.states)[answer(task, path, "no_backtrace")]
+
+    def page(**grids):
+        answers = {
+            f"{table} {i} {j}": str(value)
+            for table, grid in grids.items()
+            for (i, j), value in np.ndenumerate(grid)
+        }
+        view = {"learn_panel": "exercises", "exercise": "viterbi", "variant": task.seed}
+        return learn_scene(Context(Workspace(task.model, view=view | {"answers": answers}))).html
+
+    assert "emission is left out" in page(path=names)
+    shown = page(delta=answer(task, delta), path=names)
+    assert "there is no backtrace" in shown and "emission is left out" not in shown
 
 
 def test_variants_are_repeatable_differ_and_suit_hand_calculation():

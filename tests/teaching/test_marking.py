@@ -67,6 +67,16 @@ def test_rounding_carried_from_step_to_step_is_right(digits):
     assert false_alarms(f"{digits} significant digits, carried", 4)[0] == 0
 
 
+@pytest.mark.parametrize("table", ["gamma", "xi", "emission"])
+def test_four_decimal_places_are_right_even_where_the_likelihood_is_small(table):
+    steps = [0, 2, 0, 2, 1, 0, 2]
+    values = getattr(Student(SKEWED, steps, "", lambda x: round(x + 1e-12, 4)), table)()
+    marking = check_work(SKEWED, steps, table, values)
+    assert marking.correct and "keep four significant digits" in marking.diagnosis
+    values.flat[0] += 0.002
+    assert not check_work(SKEWED, steps, table, values).correct
+
+
 def test_a_slip_is_told_from_what_it_carries():
     marking = mark("alpha", [[0.36, 0.04], [0.0904, 0.0528], [0.00844, 0.0394]], origin=1)
     assert marking.status.tolist() == [["right", "right"], ["new", "right"], ["carried", "new"]]

@@ -101,33 +101,42 @@ def _grid(part: Part, answers: Mapping[str, Any]) -> Html:
     )
 
 
+def _typed(part: Part, answers: Mapping[str, Any]) -> list[list[Any]] | None:
+    """A grid as `check_work` takes it, or None if it is all blank."""
+    texts = [
+        [str(answers.get(_field(part, i, j), "")).strip() for j in range(len(part.columns))]
+        for i in range(len(part.rows))
+    ]
+    if not any(map(any, texts)):
+        return None
+    if part.table == "path":
+        return texts
+    return [[parse_number(text) if text else np.nan for text in row] for row in texts]
+
+
 def _marked(task: Exercise, answers: Mapping[str, Any], origin: int) -> Content:
     """Later tables are worked from earlier ones, so marking stops at the first that is wrong."""
     right: list[str] = []
+    settled: list[str] = []
     for part in task.parts:
-        typed = [
-            [str(answers.get(_field(part, i, j), "")).strip() for j in range(len(part.columns))]
-            for i in range(len(part.rows))
-        ]
-        if not any(map(any, typed)):
+        if (values := _typed(part, answers)) is None:
             continue
-        values = (
-            typed
-            if part.table == "path"
-            else [[parse_number(text) if text else np.nan for text in row] for row in typed]
+        marking = check_work(
+            task.model, task.observations, part.table, values, origin=origin, settled=settled
         )
-        marking = check_work(task.model, task.observations, part.table, values, origin=origin)
         if not marking.correct:
             return verdict(marking), marked_table(marking), right and ui.hint(" ".join(right))
         right.append(f"{part.title}: {marking.diagnosis}")
-    text = " ".join(right)
-    if total := str(answers.get("total", "")).strip():
+        if (marking.status == "right").all():
+            settled.append(part.table)
+    return _with_total(task, " ".join(right), str(answers.get("total", "")).strip())
+
+
+def _with_total(task: Exercise, praise: str, total: str) -> Content:
+    if total:
         likelihood = log_likelihood(task.model, task.observations)
         if not math.isclose(parse_number(total), math.exp(likelihood), rel_tol=ROUNDING):
-            return ui.message(
-                f"{text} P(O) is not {total}: add up the last step's α.",
-                kind="error",
-                role="status",
-            )
-        text += f" P(O) = {from_log(likelihood)} is right."
-    return text and ui.message(text, kind="good", role="status")
+            fault = f"P(O) is not {total}: add up the last step's α."
+            return ui.message(f"{praise} {fault}", kind="error", role="status")
+        praise += f" P(O) = {from_log(likelihood)} is right."
+    return praise and ui.message(praise, kind="good", role="status")

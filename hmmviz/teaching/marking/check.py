@@ -1,5 +1,6 @@
 """Mark a student's table, and say where and why it first goes wrong."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -47,14 +48,16 @@ def check_work(
     *,
     fixed: Fixed = (),
     origin: int = 0,
+    settled: Collection[str] = (),
 ) -> Marking:
     """Mark `values` as one of `TABLES`: an array, nested list, DataFrame or pasted text.
 
     It may lie either way round, be rescaled or in logarithms, be rounded, and have blanks.
     "start", "transition" and "emission" are after one Baum-Welch step that leaves `fixed` alone.
     `origin` is the number shown for the first step; indices always count from 0.
+    `settled` names the tables that the student has right: no mistake that spoils one is blamed.
     """
-    problem = Problem(model, model.observe(obs), table, fixed, origin)
+    problem = Problem(model, model.observe(obs), table, fixed, origin, settled)
     # Wrong recipes overflow and divide by zero as freely as the programs that they imitate.
     with np.errstate(all="ignore"):
         worker = Worker(problem)
@@ -78,9 +81,12 @@ def check_work(
 
 
 def _praise(verdict: Verdict) -> str:
+    praise = "Every cell is right."
     if blank := int((verdict.status == "blank").sum()):
-        return f"Right so far, with {counted(blank, 'cell')} still blank."
-    return "Every cell is right."
+        praise = f"Right so far, with {counted(blank, 'cell')} still blank."
+    if verdict.is_too_coarse:
+        praise += " Rounding α and β has moved the numbers, though: keep four significant digits."
+    return praise
 
 
 def _fault(problem: Problem, verdict: Verdict, cell: tuple[int, int]) -> str:

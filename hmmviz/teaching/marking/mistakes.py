@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hmmviz.teaching.marking.problem import RECURSIONS, TABLES
-from hmmviz.teaching.marking.recipes import RIGHT, Recipe, Sweep
+from hmmviz.teaching.marking.recipes import RIGHT, Recipe, Sweep, Worker
 
 POSTERIORS = ("gamma", "xi", "start", "transition", "emission")  # all that needs both α and β
 FROM_ALPHA, FROM_BETA = ("alpha", *POSTERIORS), ("beta", *POSTERIORS)
@@ -198,7 +198,10 @@ MISTAKES = {
 }
 
 
-def suspects(table: str) -> Iterator[tuple[str, Recipe]]:
+def suspects(worker: Worker) -> Iterator[tuple[str, Recipe]]:
+    """The mistakes that could spoil this table, and none that the student already has right."""
+    table, settled = worker.problem.table, worker.problem.settled
     for slug, mistake in MISTAKES.items():
         for recipe in mistake.recipes(table):
-            yield slug, recipe
+            if not any(worker.spoils(recipe, earlier) for earlier in settled):
+                yield slug, recipe

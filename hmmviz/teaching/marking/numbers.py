@@ -13,11 +13,12 @@ from hmmviz.teaching.marking.layouts import EMPTY, Layout, layouts
 from hmmviz.teaching.marking.mistakes import suspects
 from hmmviz.teaching.marking.problem import RECURSIONS
 from hmmviz.teaching.marking.readings import PLAIN, RAW, SUMMED, notations, scales
-from hmmviz.teaching.marking.recipes import RIGHT, Recipe, Worker
+from hmmviz.teaching.marking.recipes import RIGHT, Recipe, Worker, by_hand
 from hmmviz.teaching.marking.rounding import Precision
 from hmmviz.teaching.marking.verdict import Verdict, statuses
 from hmmviz.teaching.solution import LOG_SMALLEST
 
+PLACES_BY_HAND = range(3, 7)
 LOG_TINY_SINGLE, LOG_TINY_DOUBLE = (float(np.log(np.finfo(t).tiny)) for t in ("f4", "f8"))
 
 
@@ -60,6 +61,9 @@ class _Search:
             return self._marked(wrong, tuple(exact), not roughly_right)
         if roughly_right:
             return self._marked(roughly_right)
+        if rounded := self._rounded():
+            status = rounded.attempt.status(rounded.target, lenient=False)
+            return self._marked(rounded)._replace(status=status, causes=(), is_too_coarse=True)
         if rough:
             return self._marked(next(iter(rough.values())), tuple(rough))
         return self._marked(self._nearest())
@@ -87,7 +91,7 @@ class _Search:
         """The mistakes that fit strictly, and those that fit leniently."""
         exact: dict[str, Match] = {}
         rough: dict[str, Match] = {}
-        for slug, recipe in suspects(self.problem.table):
+        for slug, recipe in suspects(self.worker):
             if slug in exact:
                 continue
             credible = (m for m in self._matches(recipe) if self._evidence(m) > 1)
@@ -97,6 +101,18 @@ class _Search:
             if match := _first_fit(close, lenient=False):
                 exact[slug] = match
         return exact, rough
+
+    def _rounded(self) -> Match | None:
+        """Dividing by a small P(O) magnifies the rounding of α and β, so that is replayed.
+
+        A tolerance wide enough for it would pass wrong work too.
+        """
+        places = self.attempts[0].precision.places
+        if self.problem.table in RECURSIONS or places not in PLACES_BY_HAND:
+            return None
+        matches = (match for recipe in by_hand(places) for match in self._matches(recipe))
+        plain = [m for m in matches if not self._oddness(m) and self._evidence(m) > 1]
+        return _first_fit(plain, lenient=False)
 
     def _nearest(self) -> Match:
         """The reading that accounts for most cells. An unusual one must do so by a clear margin."""
@@ -126,6 +142,7 @@ class _Search:
             "normalised" if scale is SUMMED else "log" if notation.factor == 1 else "raw",
             target.logs if notation is PLAIN else None,
             self.problem.table not in RECURSIONS
+            and (status == "new").any()
             and attempt.precision.is_too_coarse(self.worker.least_likelihood),
         )
 

@@ -26,7 +26,7 @@ def mark_path(worker: Worker, values: Any) -> Verdict:
     follows, causes = _follows(pointers, path), {}
     if not follows.all():
         causes = {
-            slug: None for slug, recipe in suspects("path") if _reproduces(worker, recipe, path)
+            slug: None for slug, recipe in suspects(worker) if _reproduces(worker, recipe, path)
         }
     slipped = np.logical_or.accumulate(~follows[::-1])[::-1]
     expected = _completed(pointers, np.where(slipped, BLANK, path))

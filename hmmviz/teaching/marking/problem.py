@@ -1,5 +1,6 @@
 """The question that a student's table answers."""
 
+from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
@@ -40,7 +41,13 @@ class Problem:
     """One table of one model, always with two axes: ξ has a column for each pair of states."""
 
     def __init__(
-        self, model: HMM, obs: Observations, table: str, fixed: Fixed = (), origin: int = 0
+        self,
+        model: HMM,
+        obs: Observations,
+        table: str,
+        fixed: Fixed = (),
+        origin: int = 0,
+        settled: Collection[str] = (),
     ) -> None:
         if table not in TABLES:
             raise HMMError(f"There is no table “{table}”. Choose one of {', '.join(TABLES)}.")
@@ -53,6 +60,7 @@ class Problem:
         if table == "xi" and obs.steps == 1:
             raise HMMError("ξ needs at least two steps, but there is only one.")
         self.model, self.obs, self.table, self.origin = model, obs, table, origin
+        self.settled = [name for name in RECURSIONS if name in settled]
         self.em = EM(model, obs, fixed)
 
     @property

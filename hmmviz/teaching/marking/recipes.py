@@ -24,6 +24,13 @@ class Sweep(NamedTuple):
     no_start: bool = False
     log_closing: float | None = None  # in place of the last β
     forwards: bool = False  # for β
+    places: int | None = None  # no mistake: each cell is rounded, and the work goes on from that
+    rounds_terms: bool = False  # … and so is each term of its sum
+
+    def written(self, logs: Floats) -> Floats:
+        if self.places is None:
+            return logs
+        return log(np.exp(logs + 1e-12).round(self.places))  # people round an exact half up
 
 
 class Recipe(NamedTuple):
@@ -44,6 +51,13 @@ class Recipe(NamedTuple):
 RIGHT = Recipe()
 
 
+def by_hand(places: int) -> list[Recipe]:
+    """The ways of working rightly with α and β to so many decimal places."""
+    sweeps = [Sweep(places=places, rounds_terms=terms) for terms in (False, True)]
+    pairs = [Recipe(forward, backward) for forward in sweeps for backward in sweeps]
+    return pairs + [recipe._replace(divisor="likelihood") for recipe in pairs]
+
+
 class Worker:
     """Follows recipes. Tables are logarithms, except for rates, means and variances."""
 
@@ -61,6 +75,11 @@ class Worker:
             return self.sweep(name, recipe.sweep(name))
         return getattr(self, name)(recipe)
 
+    def spoils(self, recipe: Recipe, table: str) -> bool:
+        """Whether the recipe gives a wrong α, β or δ."""
+        mine, right = (self.sweep(table, x.sweep(table)) for x in (recipe, RIGHT))
+        return not np.allclose(mine, right)
+
     def next_rows(self, sweep: Sweep, rows: Floats) -> Floats:
         """Each row of α, β or δ as it follows from the one before it in `rows`."""
         name = self.problem.table
@@ -76,7 +95,7 @@ class Worker:
         if sweep.symbol_shift and isinstance(emission, Categorical):
             data = np.where(data < 0, data, (data + sweep.symbol_shift) % len(emission.symbols))
         steps = np.arange(len(data)) - sweep.lag
-        logs = emission.log_likelihoods(data).T
+        logs = sweep.written(emission.log_likelihoods(data).T)
         logs = logs.take(steps, axis=0, mode="wrap" if sweep.wraps else "clip")
         opening = logs[self.firsts]
         if sweep.silent in ("later", "all"):
@@ -108,7 +127,8 @@ class Worker:
                 for t in range(last - 1, first - 1, -1):
                     rows[t] = _combine(name, sweep, rows[t + 1, :, None] + ways[t])
             else:
-                rows[first] = self.closing(sweep) if name == "beta" else start + rows[first]
+                opening = self.closing(sweep) if name == "beta" else start + rows[first]
+                rows[first] = sweep.written(opening)
                 for t in range(first, last):
                     rows[t + 1] = _combine(name, sweep, rows[t, :, None] + ways[t])
         return rows
@@ -125,8 +145,8 @@ class Worker:
     def _divided(self, recipe: Recipe, joint: Floats, steps: slice | np.ndarray) -> Floats:
         if recipe.divisor == "likelihood":
             totals = np.repeat(self.log_likelihoods(recipe.forward), self.problem.obs.lengths)
-            return joint - totals[steps, None]
-        return log_normalised(joint) if recipe.divisor == "step" else joint
+            joint = joint - totals[steps, None]
+        return recipe.forward.written(log_normalised(joint) if recipe.divisor == "step" else joint)
 
     def gamma(self, recipe: Recipe) -> Floats:
         future = 0.0 if recipe.finish == "filtered" else self.sweep("beta", recipe.backward)
@@ -186,4 +206,4 @@ class Worker:
 
 def _combine(name: str, sweep: Sweep, ways: Floats) -> Floats:
     join = np.maximum if (name == "delta") != sweep.swapped else np.logaddexp
-    return join.reduce(ways, axis=-2)
+    return sweep.written(join.reduce(sweep.written(ways) if sweep.rounds_terms else ways, axis=-2))
