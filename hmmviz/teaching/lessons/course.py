@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from hmmviz.model.workspace import Workspace
-from hmmviz.teaching.lessons.lesson import LIBRARY, Lesson, parse_lesson
+from hmmviz.teaching.lessons.lesson import LIBRARY, Lesson, resumed_lesson
 
 LESSON_KEYS = ("lesson", "lesson_step", "prediction")
 
@@ -13,7 +13,7 @@ def current_lesson(workspace: Workspace) -> Lesson | None:
     source = workspace.view.get("lesson")
     if not isinstance(source, str):
         return None
-    return parse_lesson(LIBRARY[source].read_text("utf-8") if source in LIBRARY else source)
+    return resumed_lesson(LIBRARY[source].read_text("utf-8") if source in LIBRARY else source)
 
 
 def started(workspace: Workspace, source: str) -> Workspace:

@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from hmmviz.model import HMM, Categorical
 from hmmviz.model.names import listed
 from hmmviz.model.workspace import PAGES, Settings, Workspace
 from hmmviz.teaching.lessons.quantities import filled_in
+from hmmviz.teaching.lessons.views import VIEW_KEYS
 from hmmviz.teaching.presets import PRESETS
 
 LIBRARY = {path.stem: path for path in sorted((Path(__file__).parent / "library").glob("*.toml"))}
@@ -62,9 +64,24 @@ def heading(text: str) -> tuple[str, str]:
     return str(document["title"]), str(document.get("summary", ""))
 
 
-@lru_cache(maxsize=16)
 def parse_lesson(text: str) -> Lesson:
     """Every step is set up and its numbers are computed here, so a faulty lesson never starts."""
+    lesson = resumed_lesson(text)
+    for number, step in enumerate(lesson.steps, start=1):
+        if strangers := sorted(
+            {*step.before.workspace.view, *step.after.workspace.view} - VIEW_KEYS
+        ):
+            [nearest] = get_close_matches(strangers[0], VIEW_KEYS, n=1, cutoff=0)
+            raise HMMError(
+                f"Step {number} of the lesson: no page has the view setting "
+                f"{listed(strangers[:1])}. The nearest is “{nearest}”."
+            )
+    return lesson
+
+
+@lru_cache(maxsize=16)
+def resumed_lesson(text: str) -> Lesson:
+    """A lesson that a saved workspace is in must go on, even with view settings that do nothing."""
     document, steps = _document(text), list[Step]()
     for number, entry in enumerate(document["step"], start=1):
         earlier = (
@@ -127,13 +144,13 @@ def _setup(entry: Mapping[str, Any], page: str, workspace: Workspace) -> Setup:
     if "observations" in entry:
         obs = workspace.model.emission.parse(entry["observations"])
         workspace = replace(workspace, observations=obs, truth=None)
-    workspace = replace(
-        workspace, settings=replace(workspace.settings, **entry.get("settings", {}))
-    )
+    _only(settings := entry.get("settings", {}), set(vars(workspace.settings)))
+    workspace = replace(workspace, settings=replace(workspace.settings, **settings))
     workspace = workspace.viewing(**entry.get("view", {}))
     if entry.keys() & {"settings", "view"}:
         load_workspace(dump_workspace(replace(workspace, observations=None)))  # as strict as a file
-    point, cover = entry.get("point", ""), tuple(entry.get("cover", ()))
+    point, cover = entry.get("point", ""), entry.get("cover", ())
+    cover = (cover,) if isinstance(cover, str) and cover else tuple(cover)
     for name in filter(None, (point, *cover)):
         _one_of(name, PARTS)
     return Setup(_one_of(entry.get("page", page), PAGES), workspace, point, cover)
