@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from hmmviz.analysis.column_order import swapped_columns
 from hmmviz.analysis.findings import Finding, Fix, Severity, named
 from hmmviz.analysis.measures import Measures
 from hmmviz.analysis.model_checks import indices, reachable, removal
@@ -37,6 +38,9 @@ def check_fit(measures: Measures) -> Iterator[Finding]:
         return
     if not measures.observed.any():
         return
+    if finding := swapped_columns(measures, FALSE_ALARMS):
+        yield finding
+        return  # any other fault would follow from this one
     if states := tuple(_collapsed(measures)):
         yield collapse(model, states, removal(model, states))
     if states := indices(is_unused(measures.occupancy, obs.steps) & reachable(model)):

@@ -1,6 +1,7 @@
 from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -85,6 +86,40 @@ def test_planted_faults_are_found():
     assert "dwell-times" in faults(STICKY, np.tile([0, 4], 25).repeat(10) + rng.normal(size=500))
     mixed = [drawn(60, seed) for seed in range(5)] + [np.tile([0.0, 4], 30)]
     assert faults(STICKY, mixed)["odd-sequences"].steps == ((5, 0),)
+
+
+def wide_model(width, full=False):
+    rng = np.random.default_rng(width)
+    spread = np.tile(np.diag(rng.uniform(1, 2, width)) + 0.3, (2, 1, 1))
+    means = rng.normal(size=(2, width)) + 4 * np.arange(width)
+    return STICKY.replace(emission=hv.Gaussian(means, spread if full else spread.diagonal(0, 1, 2)))
+
+
+@pytest.mark.parametrize("full", [False, True])
+@pytest.mark.parametrize("order", [[1, 0], [1, 2, 0], [0, 4, 2, 1, 3, *range(5, 20)]])
+def test_swapped_columns_are_named_with_a_cure(order, full):
+    model = wide_model(len(order), full)
+    data = drawn(40, model=model).copy()
+    data[3, 0] = np.nan
+    assert "swapped-columns" not in faults(model, data)
+    [finding] = faults(model, data[:, order]).values()
+    assert "columns look swapped" in finding.message
+    cured = hv.log_likelihood(finding.fix.model, data[:, order])
+    assert cured == pytest.approx(hv.log_likelihood(model, data))
+
+
+def test_swapped_columns_go_by_their_names():
+    model = wide_model(3)
+    frame = pd.DataFrame(drawn(5, model=model), columns=list("xyz"))[list("zyx")]
+    assert (
+        "“z”, “x” fit this model far better in the order “x”, “z”"
+        in diagnose(model, frame)[0].message
+    )
+
+
+def test_data_that_fit_in_no_order_are_not_called_swapped():
+    model = wide_model(2)
+    assert "swapped-columns" not in faults(model, drawn(40, model=model) + np.array([100, 0]))
 
 
 def test_findings_are_repeatable():
