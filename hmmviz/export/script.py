@@ -8,7 +8,7 @@ import numpy as np
 
 from hmmviz.figures.lattice import MOST_STEPS, NUMBERED_STEPS
 from hmmviz.model import HMM, Observations
-from hmmviz.model.workspace import Workspace
+from hmmviz.model.workspace import Settings, Workspace
 from hmmviz.scenes.context import Context
 from hmmviz.scenes.fit.options import Options, most_states, smoothing_of, states_to_fit
 from hmmviz.scenes.window import Window
@@ -36,7 +36,7 @@ def script(workspace: Workspace, page: str) -> str:
         )
         lines = [imports, f"model = {_model(workspace.model)}", f"obs = {_observations(obs)}"]
     lines.append(f"sequence = obs.sequence({context.sequence_index})\n")
-    return "\n".join([*lines, *_view(context, page)]) + "\n"
+    return "\n".join([*lines, *_PAGES.get(page, _trellis)(context)]) + "\n"
 
 
 def needs_workspace_file(workspace: Workspace) -> bool:
@@ -80,86 +80,93 @@ def _observations(obs: Observations) -> str:
     if len(obs) > 1:
         arguments["lengths"] = _literal(obs.lengths)
     if obs.times is not None:
-        arguments["times"] = f"np.array({_literal(obs.times)})"
+        arguments["times"] = f"np.array({_literal(obs.times.astype(str))})"
     if obs.true_states:
         arguments["true_states"] = _observations(obs.true_states)
     return _call("hv.Observations.of", arguments)
 
 
-def _view(context: Context, page: str) -> list[str]:
-    view, origin = context.view, f"origin={context.origin}"
-    settings = ", ".join(
-        f"{name}={value!r}" for name, value in asdict(context.workspace.settings).items()
-    )
+def _keywords(options: Settings | Options) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in asdict(options).items())
 
-    def window(key: str, *sizes: int) -> str:
-        timeline = Window(context, key, 0, *sizes).timeline
-        return f"window=({timeline.begin}, {timeline.stop}), {origin}"
 
-    if page == "posteriors":
-        return [
-            "print(hv.forward_backward(model, sequence).to_frame())",
-            *(
-                f"hv.figures.{name}(model, sequence, {window('window')}).show()"
-                for name in ("gamma", "xi")
-            ),
-        ]
-    if page == "train":
-        return [
-            f"training = hv.baum_welch(model, obs, {settings})",
-            "print(training.stop_reason, training.log_likelihood, training.model)",
-            "hv.figures.likelihood_curve(training).show()",
-            f"hv.figures.gamma(training.model, sequence, {window('window')}).show()",
-        ]
-    if page == "why_em_works":
-        along = re.fullmatch(r"(start|transition|emission):(\d+):(\d+)", view.text("along"))
-        cell = (
-            (along[1], int(along[2]), int(along[3]))
-            if along
-            else "step"
-            if view.text("along") == "step"
-            else None
-        )
-        rung, fixed = view.integer("rung", 0, 99, 1), context.workspace.settings.fixed
-        return [
-            f"after = hv.baum_welch(model, obs, max_iter=1, fixed={fixed!r}).model",
-            "print(hv.em_bound(model, after, obs))",
-            f"hv.figures.climb(model, obs, along={cell!r}, "
-            f"iteration={rung // 2}, fixed={fixed!r}).show()",
-        ]
-    if page == "fit":
-        options = ", ".join(
-            f"{name}={value!r}" for name, value in asdict(Options.of(context)).items()
-        )
-        if view.text("fit_panel") == "selection":
-            return [
-                f"candidates = range(1, {most_states(context) + 1})",
-                f"print(hv.select_states(obs, candidates, {options}))",
-            ]
-        if view.text("fit_panel") == "labelled" and context.observations.true_states:
-            smoothing, family = smoothing_of(context), Options.of(context).family
-            return [f"print(hv.fit_labelled(obs, pseudocount={smoothing!r}, family={family!r}))"]
-        return [
-            f"result = hv.fit(obs, {states_to_fit(context)}, {options})",
-            "print(result, result.model)",
-            "hv.figures.restarts(result).show()",
-        ]
-    if page == "check":
-        return [
-            "for finding in hv.diagnose(model, obs):",
-            "    print(finding.severity, finding.message)",
-        ]
-    tables = (
-        ["alpha", "delta"]
-        if view.text("table") == "both"
-        else [view.choice("table", ["alpha", "beta", "delta"])]
-    )
-    shown = f"scale={view.choice('scale', SCALES)!r}, {window('steps', NUMBERED_STEPS, MOST_STEPS)}"
+def _window(context: Context, key: str, *sizes: int) -> str:
+    timeline = Window(context, key, 0, *sizes).timeline
+    return f"window=({timeline.begin}, {timeline.stop}), origin={context.origin}"
+
+
+def _trellis(context: Context) -> list[str]:
+    table = context.view.choice("table", ["alpha", "beta", "delta", "both"])
+    window = _window(context, "steps", NUMBERED_STEPS, MOST_STEPS)
+    shown = f"scale={context.view.choice('scale', SCALES)!r}, {window}"
     return [
         'print("log P(O) =", hv.log_likelihood(model, sequence))',
         "print(hv.viterbi(model, sequence))",
         *(
-            f"hv.figures.trellis(model, sequence, table={table!r}, {shown}).show()"
-            for table in tables
+            f"hv.figures.trellis(model, sequence, table={name!r}, {shown}).show()"
+            for name in (["alpha", "delta"] if table == "both" else [table])
         ),
     ]
+
+
+def _posteriors(context: Context) -> list[str]:
+    window = _window(context, "window")
+    return [
+        "print(hv.forward_backward(model, sequence).to_frame())",
+        *(f"hv.figures.{name}(model, sequence, {window}).show()" for name in ("gamma", "xi")),
+    ]
+
+
+def _train(context: Context) -> list[str]:
+    return [
+        f"training = hv.baum_welch(model, obs, {_keywords(context.workspace.settings)})",
+        "print(training.stop_reason, training.log_likelihood, training.model)",
+        "hv.figures.likelihood_curve(training).show()",
+        f"hv.figures.gamma(training.model, sequence, {_window(context, 'window')}).show()",
+    ]
+
+
+def _why_em_works(context: Context) -> list[str]:
+    text, fixed = context.view.text("along"), context.workspace.settings.fixed
+    along: object = "step" if text == "step" else None
+    if cell := re.fullmatch(r"(start|transition|emission):(\d+):(\d+)", text):
+        along = cell[1], int(cell[2]), int(cell[3])
+    iteration = context.view.integer("rung", 0, 99, 1) // 2
+    return [
+        f"after = hv.baum_welch(model, obs, max_iter=1, {fixed=}).model",
+        "print(hv.em_bound(model, after, obs))",
+        f"hv.figures.climb(model, obs, {along=}, {iteration=}, {fixed=}).show()",
+    ]
+
+
+def _fit(context: Context) -> list[str]:
+    options, panel = Options.of(context), context.view.text("fit_panel")
+    if panel == "selection":
+        return [
+            f"candidates = range(1, {most_states(context) + 1})",
+            f"print(hv.select_states(obs, candidates, {_keywords(options)}))",
+        ]
+    if panel == "labelled" and context.observations.true_states:
+        pseudocount, family = smoothing_of(context), options.family
+        return [f"print(hv.fit_labelled(obs, {pseudocount=}, {family=}))"]
+    return [
+        f"result = hv.fit(obs, {states_to_fit(context)}, {_keywords(options)})",
+        "print(result, result.model)",
+        "hv.figures.restarts(result).show()",
+    ]
+
+
+def _check(context: Context) -> list[str]:
+    return [
+        "for finding in hv.diagnose(model, obs):",
+        "    print(finding.severity, finding.message)",
+    ]
+
+
+_PAGES = {
+    "posteriors": _posteriors,
+    "train": _train,
+    "why_em_works": _why_em_works,
+    "fit": _fit,
+    "check": _check,
+}

@@ -32,7 +32,7 @@ def results_csv(model: HMM, obs: Observations, origin: int = 0) -> bytes:
         "step": np.arange(obs.steps) - np.repeat(obs.bounds[:-1], obs.lengths) + origin,
     }
     if obs.times is not None:
-        columns["time"] = _texts(obs.times.tolist())
+        columns["time"] = _texts(obs.times.astype(str).tolist())
     if obs.width == 1:
         columns["observation"] = _texts(obs.labels)[obs.codes]
     else:

@@ -29,6 +29,15 @@ def test_the_csv_has_every_step_of_every_sequence():
     assert rows_of(PRESETS["nile"].workspace)[28]["time"] == "1899"
 
 
+@pytest.mark.parametrize("times", [np.arange(2), np.array(["2020-01-01", "2020-01-02"], "M8[D]")])
+def test_times_need_not_be_text(times):
+    obs = hv.Observations.of(["walk", "shop"], times=times)
+    workspace, names = Workspace(PRESETS["weather"].workspace.model, obs), {}
+    exec(script(workspace, "check"), names)
+    assert [row["time"] for row in rows_of(workspace)] == list(map(str, times))
+    assert names["obs"].times.tolist() == list(map(str, times))
+
+
 def test_no_cell_of_the_csv_is_a_formula():
     rows = rows_of(awkward_workspace())
     assert [row["observation"].removeprefix("'") for row in rows] == AWKWARD
