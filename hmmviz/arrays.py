@@ -14,7 +14,7 @@ AnyArray = TypeVar("AnyArray", bound=Array)
 
 
 def frozen(array: AnyArray) -> AnyArray:
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array
 
 
@@ -22,6 +22,11 @@ def frozen(array: AnyArray) -> AnyArray:
 def log(values: Floats | float) -> Floats:
     """The natural logarithm, with log 0 = −inf and no warning."""
     return np.log(values)
+
+
+def magnitude(values: Floats) -> float:
+    """The largest absolute value, leaving NaN out."""
+    return float(np.fmax.reduce(np.abs(values), axis=None, initial=0.0))
 
 
 def normalised(rows: Array) -> Floats:

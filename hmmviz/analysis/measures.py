@@ -75,7 +75,7 @@ class Measures:
     @cached_property
     def posterior(self) -> Posterior:
         """Over all the sequences, so only its γ, filtered and predicted rows have a meaning."""
-        if (self._sweeps.forward.totals == -np.inf).any():
+        if (self._sweeps.totals == -np.inf).any():
             raise impossibility(self.model, self._sweeps.evidence)
         return Posterior(self.model, self._sweeps)
 
@@ -99,7 +99,7 @@ class Measures:
     def sequence_scores(self) -> SequenceScores:
         """An impossible sequence scores −∞."""
         sweeps, firsts = self._sweeps, self.data.bounds[:-1]
-        totals = sweeps.forward.totals[0] + np.add.reduceat(sweeps.evidence.step_peaks, firsts)
+        totals = sweeps.totals[0] + np.add.reduceat(sweeps.evidence.step_peaks, firsts)
         steps = np.add.reduceat(self.observed, firsts, dtype=int)
         return SequenceScores(frozen(totals), frozen(totals / np.maximum(steps, 1)))
 

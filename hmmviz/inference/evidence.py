@@ -22,9 +22,10 @@ class Evidence:
     def __init__(self, emission: Emission, n: int, obs: Observations, data: Array) -> None:
         logs = np.ascontiguousarray(emission.log_likelihoods(data)).reshape(-1, n, len(data))
         self.obs = obs
+        self._weights: Floats | None = None
         self.log_weights = np.empty((len(logs), len(data), n))
         self.peaks = np.empty((len(logs), len(data)))
-        subtract_peaks(n, logs.size // n, logs, self.log_weights, self.peaks)
+        subtract_peaks(n, logs, self.log_weights, self.peaks, steps=logs.size // n)
 
     @classmethod
     def of_one_sequence(cls, model: HMM, obs: ObservationsLike) -> "Evidence":
@@ -36,9 +37,12 @@ class Evidence:
             )
         return cls(model.emission, model.n_states, observations, model.emission.read(observations))
 
-    @cached_property
+    @property
     def weights(self) -> Floats:
-        return exponential(self.log_weights)
+        """Not a cached_property, whose lock in Python 3.11 would make all threads take turns."""
+        if self._weights is None:
+            self._weights = exponential(self.log_weights)
+        return self._weights
 
     def peak_totals(self) -> Floats:
         """For each model, the sum of the peaks over all steps."""

@@ -25,7 +25,7 @@ def forward_backward(model: HMM, obs: ObservationsLike) -> "Posterior":
     """What one sequence says about its hidden states."""
     evidence = Evidence.of_one_sequence(model, obs)
     sweeps = Sweeps(Batch.of([model]), evidence)
-    if sweeps.forward.totals[0, 0] == -np.inf:
+    if sweeps.totals[0, 0] == -np.inf:
         raise impossibility(model, evidence)
     return Posterior(model, sweeps)
 

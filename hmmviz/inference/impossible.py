@@ -4,7 +4,7 @@ import numpy as np
 
 from hmmviz.errors import ImpossibleSequenceError
 from hmmviz.inference.evidence import Evidence
-from hmmviz.inference.sweeps import Sweep, run_sweep
+from hmmviz.inference.sweeps import forward_only
 from hmmviz.model import HMM
 from hmmviz.model.batch import Batch
 from hmmviz.model.names import listed
@@ -12,10 +12,10 @@ from hmmviz.model.names import listed
 
 def impossibility(model: HMM, evidence: Evidence) -> ImpossibleSequenceError:
     obs, batch = evidence.obs, Batch.of([model])
-    forward = run_sweep(batch, evidence, True, *Sweep.empty(batch, obs.steps, len(obs)))
+    forward = forward_only(batch, evidence, obs.steps)
     sequence = int(np.argmin(forward.totals[0]))
     steps = slice(obs.bounds[sequence], obs.bounds[sequence + 1])
-    reachable = forward.table[0, steps] > -np.inf
+    reachable = forward.tables[0, 0, steps] > -np.inf
     emitting = evidence.log_weight(steps) > -np.inf
     alive = (reachable & emitting).any(axis=1)
     step = len(emitting) - 1 if alive.all() else int(alive.argmin())

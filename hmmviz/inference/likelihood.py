@@ -4,7 +4,7 @@ import numpy as np
 
 from hmmviz.arrays import Floats
 from hmmviz.inference.evidence import Evidence
-from hmmviz.inference.sweeps import Sweep, run_sweep
+from hmmviz.inference.sweeps import forward_only
 from hmmviz.model import HMM, Observations, ObservationsLike
 from hmmviz.model.batch import Batch
 
@@ -29,4 +29,4 @@ def batch_log_likelihoods(batch: Batch, obs: Observations) -> Floats:
 
 def _forward(batch: Batch, obs: Observations) -> tuple[Floats, Evidence]:
     evidence = Evidence(batch.emission, batch.n_states, obs, batch.emission.read(obs))
-    return run_sweep(batch, evidence, True, *Sweep.empty(batch, 2, len(obs))).totals, evidence
+    return forward_only(batch, evidence, rows=2).totals, evidence

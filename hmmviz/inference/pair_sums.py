@@ -21,5 +21,5 @@ def pair_sums(posterior: Posterior, edges: Ints) -> Floats:
     occupancy, unused = np.zeros(evidence.weights.shape), np.zeros((1, n))
     for run, (begin, stop) in zip(sums, pairwise(edges.tolist()), strict=True):
         outputs = occupancy, unused, run, unused
-        gather(n, obs.steps, *inputs, begin + 1, stop + 1, False, True, *outputs)
+        gather(n, *inputs, begin + 1, stop + 1, False, True, *outputs, steps=obs.steps)
     return sums[:, 0]

@@ -51,7 +51,7 @@ def _walk(model: HMM, length: int, rng: np.random.Generator, restart: bool) -> I
     cumulative = rows.cumsum(axis=1)
     path = np.empty(length, dtype=np.int32)
     return path[
-        : walk(n, length, cumulative / cumulative[:, -1:], rng.random(length), restart, path)
+        : walk(n, cumulative / cumulative[:, -1:], rng.random(length), restart, path, steps=length)
     ]
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmviz.arrays import Floats, log
+from hmmviz.arrays import Floats
 from hmmviz.inference.evidence import Evidence
 from hmmviz.kernels.gather import gather
 from hmmviz.kernels.sweep import sweep
@@ -14,24 +14,34 @@ from hmmviz.model.batch import Batch
 
 
 class Sweep(NamedTuple):
-    """One pass, as `kernels.sweep` describes it. The totals leave out the evidence's peaks."""
+    """One pass, as `kernels.sweep` describes it."""
 
     table: Floats  # R×T×N
     lifts: Floats  # R×T
-    totals: Floats  # R×sequences
 
-    @classmethod
-    def empty(cls, batch: Batch, steps: int, sequences: int, copies: int = 1) -> list["Sweep"]:
-        """In one block, which the allocator can hand out again without fresh page faults."""
-        cells, n = len(batch) * steps, batch.n_states
-        return [
-            cls(
-                block[cells:].reshape(-1, steps, n),
-                block[:cells].reshape(-1, steps),
-                np.empty((len(batch), sequences)),
-            )
-            for block in np.empty((copies, cells * (n + 1)))
-        ]
+
+class Tables:
+    """Room for one pass or for both. With `rows` = 2, a pass keeps only its latest."""
+
+    def __init__(self, batch: Batch, rows: int, sequences: int, passes: int) -> None:
+        shape = passes, len(batch), rows
+        self.tables, self.lifts = np.empty((*shape, batch.n_states)), np.empty(shape)
+        self.totals = np.empty((len(batch), sequences))  # log P, without the evidence's peaks
+
+    def fill(self, batch: Batch, evidence: Evidence, forwards: bool, backwards: bool) -> None:
+        obs, matrix = evidence.obs, batch.transition
+        sweep(
+            batch.n_states, batch.start, batch.closing, matrix,
+            matrix.mT.copy() if backwards else matrix, batch.log_transition, evidence.weights,
+            evidence.log_weights, obs.codes, obs.bounds, forwards, backwards, self.tables,
+            self.lifts, self.totals, steps=len(batch) * obs.steps,
+        )  # fmt: skip
+
+
+def forward_only(batch: Batch, evidence: Evidence, rows: int) -> Tables:
+    tables = Tables(batch, rows, len(evidence.obs), passes=1)
+    tables.fill(batch, evidence, True, False)
+    return tables
 
 
 class Counts(NamedTuple):
@@ -43,20 +53,8 @@ class Counts(NamedTuple):
 
     @property
     def weights(self) -> Floats:
-        """The occupancy as emission families take it, R·N×K."""
-        return self.occupancy.mT.reshape(-1, self.occupancy.shape[1])
-
-
-def run_sweep(batch: Batch, evidence: Evidence, forwards: bool, into: Sweep) -> Sweep:
-    obs = evidence.obs
-    first, matrix, last = batch.start, batch.transition, batch.closing
-    if not forwards:
-        first, matrix, last = last, np.ascontiguousarray(matrix.mT), first
-    sweep(
-        batch.n_states, len(batch) * obs.steps, first, matrix, log(matrix), last,
-        evidence.weights, evidence.log_weights, obs.codes, obs.bounds, forwards, *into,
-    )  # fmt: skip
-    return into
+        """The occupancy as emission families take it, R×N×K."""
+        return self.occupancy.mT
 
 
 class Sweeps:
@@ -67,26 +65,31 @@ class Sweeps:
         self.batch, self.evidence = batch, evidence
         self.split = worth_splitting(batch.n_states, obs.steps)
         if reuse and len(reuse.batch) == len(batch):
-            self._tables: list[Sweep] = reuse._tables
+            self._tables: Tables = reuse._tables
         else:
-            self._tables = Sweep.empty(batch, obs.steps, len(obs), copies=2)
-        self.forward, self._has_backward = self._tables[0], self.split
+            self._tables = Tables(batch, obs.steps, len(obs), passes=2)
+        fill = partial(self._tables.fill, batch, evidence)
         if self.split:
             _ = evidence.weights  # computed once, before the threads part
-            run_all([partial(run_sweep, batch, evidence, k == 0, self._tables[k]) for k in (0, 1)])
+            run_all([partial(fill, True, False), partial(fill, False, True)])
         else:
-            run_sweep(batch, evidence, True, self.forward)
+            fill(True, True)
+
+    @property
+    def forward(self) -> Sweep:
+        return Sweep(self._tables.tables[0], self._tables.lifts[0])
 
     @property
     def backward(self) -> Sweep:
-        """Without a second thread it waits until it is needed: the likelihood does without."""
-        if not self._has_backward:
-            run_sweep(self.batch, self.evidence, False, self._tables[1])
-            self._has_backward = True
-        return self._tables[1]
+        return Sweep(self._tables.tables[1], self._tables.lifts[1])
+
+    @property
+    def totals(self) -> Floats:
+        """R×sequences: log P, without the evidence's peaks."""
+        return self._tables.totals
 
     def log_likelihoods(self) -> Floats:
-        return np.add.reduce(self.forward.totals, axis=1) + self.evidence.peak_totals()
+        return np.add.reduce(self.totals, axis=1) + self.evidence.peak_totals()
 
     def gamma(self) -> Floats:
         """R×T×N."""
@@ -97,18 +100,18 @@ class Sweeps:
 
     def _gather(self, by_step: bool, with_pairs: bool) -> Counts:
         batch, evidence, obs = self.batch, self.evidence, self.evidence.obs
-        n, matrix, backward = batch.n_states, batch.transition, self.backward
-        per_step = np.empty(self.forward.table.shape) if by_step else None
+        n, matrix, tables = batch.n_states, batch.transition, self._tables.tables
+        per_step = np.empty(tables.shape[1:]) if by_step else None
 
         def part(begin: int, stop: int) -> Counts:
             occupancy = np.zeros(evidence.weights.shape) if per_step is None else per_step
             starts, ends = np.zeros(batch.start.shape), np.zeros(batch.start.shape)
             pairs = np.zeros(matrix.shape)
             gather(
-                n, len(batch) * obs.steps, matrix, log(matrix), evidence.weights,
-                evidence.log_weights, obs.codes, obs.bounds, self.forward.table,
-                backward.table, backward.lifts, begin, stop, by_step, with_pairs,
-                occupancy, starts, pairs, ends,
+                n, matrix, batch.log_transition, evidence.weights,
+                evidence.log_weights, obs.codes, obs.bounds, tables[0], tables[1],
+                self._tables.lifts[1], begin, stop, by_step, with_pairs,
+                occupancy, starts, pairs, ends, steps=len(batch) * obs.steps,
             )  # fmt: skip
             if batch.like.end is not None:
                 pairs = np.concatenate([pairs, ends[..., None]], axis=2)

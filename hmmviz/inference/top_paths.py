@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hmmviz.arrays import Floats, Ints, frozen, log
-from hmmviz.inference.viterbi import BestPath, Path, complete_path, viterbi
+from hmmviz.arrays import Floats, Ints, frozen
+from hmmviz.inference.viterbi import BestPath, Path, viterbi
 from hmmviz.limits import check_count, check_limit
 from hmmviz.model import HMM, ObservationsLike
 
@@ -24,7 +24,7 @@ def top_paths(model: HMM, obs: ObservationsLike, k: int) -> list[Path]:
 def best_and_next(best: BestPath, k: int) -> list[Path]:
     model, delta = best.model, best.relative_delta
     check_limit("steps × states", min(k, model.n_states ** min(len(delta), 30)) * len(delta))
-    log_into = log(np.vstack([model.transition.T, model.closing]))
+    log_into = np.vstack([best.chain.into, best.chain.closing])
     paths: list[Path] = [best]
     waiting: list[tuple[float, int, int, int]] = []
     step = len(delta)
@@ -37,7 +37,7 @@ def best_and_next(best: BestPath, k: int) -> list[Path]:
         cost, parent, step, state = heapq.heappop(waiting)
         path = paths[parent].path.copy()
         path[step] = state
-        complete_path(model, delta, path, step)
+        best.chain.complete(delta, path, step)
         paths.append(Path(frozen(path), -cost, model))
     return paths
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -39,9 +39,28 @@ class Path:
         return f"<p>log P(O, path) = {self.log_probability:.6g}</p>{table}"
 
 
+class Chain(NamedTuple):
+    """A model's probabilities of moving, as logs."""
+
+    start: Floats
+    matrix: Floats
+    into: Floats  # the matrix transposed
+    closing: Floats
+
+    @classmethod
+    def of(cls, model: HMM) -> "Chain":
+        logs = log(np.concatenate([model.transition, [model.start, model.closing]]))
+        return cls(logs[-2], logs[:-2], logs[:-2].T.copy(), logs[-1])
+
+    def complete(self, delta: Floats, path: Ints, step: int) -> None:
+        """Overwrite `path` before `step` with the best way to its state at `step`."""
+        backtrace(len(self.start), delta, self.matrix, self.into, step, path, steps=len(path))
+
+
 @dataclass(frozen=True, eq=False)
 class BestPath(Path):
     evidence: Evidence = field(repr=False)
+    chain: Chain = field(repr=False)
     relative_delta: Floats = field(repr=False)  # log δ without the evidence's peaks
 
     @cached_property
@@ -58,42 +77,30 @@ class BestPath(Path):
 
     def back_pointer(self, step: int, state: int) -> int:
         """ψ: the state at `step` − 1 on the best path to `state`."""
-        arrivals = log(self.model.transition[:, state])
-        return winner(self.relative_delta[step - 1] + arrivals)
+        return winner(self.relative_delta[step - 1] + self.chain.into[state])
 
     @cached_property
     def ties(self) -> int:
         """How many paths share the best probability, this one included. Exact up to 2⁵³."""
-        model, delta = self.model, self.relative_delta
-        arguments = delta, _log_into(model), log(model.closing)
-        return int(count_ties(model.n_states, len(delta), *arguments))
+        chain, delta = self.chain, self.relative_delta
+        return int(
+            count_ties(self.model.n_states, delta, chain.into, chain.closing, steps=len(delta))
+        )
 
 
 def viterbi(model: HMM, obs: ObservationsLike) -> BestPath:
     """The path that maximises P(O, path). Ties go to the lowest state index."""
     evidence = Evidence.of_one_sequence(model, obs)
-    n, codes, log_end = model.n_states, evidence.obs.codes, log(model.closing)
-    delta = np.empty((len(codes), n))
-    log_start, log_matrix = log(model.start), log(model.transition)
+    n, codes, chain = model.n_states, evidence.obs.codes, Chain.of(model)
+    delta, path = np.empty((len(codes), n)), np.empty(len(codes), dtype=np.int32)
     emitted = evidence.log_weights[0], evidence.peaks[0]
-    peaks = fill_delta(n, len(codes), log_start, log_matrix, *emitted, codes, delta)
-    last = winner(delta[-1] + log_end)
-    total = delta[-1, last] + log_end[last] + peaks
+    total = fill_delta(
+        n, chain.start, chain.matrix, chain.closing, *emitted, codes, delta, path, steps=len(codes)
+    )
     if total == -np.inf:
         raise impossibility(model, evidence)
-    path = np.empty(len(codes), dtype=np.int32)
-    path[-1] = last
-    complete_path(model, delta, path, len(codes) - 1)
-    return BestPath(frozen(path), float(total), model, evidence, frozen(delta))
-
-
-def complete_path(model: HMM, delta: Floats, path: Ints, step: int) -> None:
-    """Overwrite `path` before `step` with the best way to its state at `step`."""
-    backtrace(model.n_states, len(path), delta, _log_into(model), step, path)
-
-
-def _log_into(model: HMM) -> Floats:
-    return log(np.ascontiguousarray(model.transition.T))
+    chain.complete(delta, path, len(codes) - 1)
+    return BestPath(frozen(path), float(total), model, evidence, chain, frozen(delta))
 
 
 def score_path(model: HMM, evidence: Evidence, states: Sequence[int] | Ints) -> Path:

@@ -1,18 +1,33 @@
 """The max-product recursion, in logs. Back-pointers are found only where a path needs them."""
 
 from collections.abc import Sized
+from typing import TypeVar
 
-from hmmviz.kernels.dispatch import Kernel, helper
-from hmmviz.kernels.rows import Row, first_at_least, greatest, larger, load, scratch, store
+from hmmviz.arrays import Floats
+from hmmviz.kernels.dispatch import Kernel, helper, inlined
+from hmmviz.kernels.rows import (
+    Row,
+    bits_below,
+    entry,
+    first_at_least,
+    greatest,
+    larger,
+    load,
+    scratch,
+    store,
+)
 from hmmviz.kernels.types import In1, In2, Indices, Out2, OutIndices
 
 TIE = 1e-14  # logs this close, relative to their size, differ only by rounding
-FEW_STATES = 4
+FEW_STATES = 8
+
+Scores = TypeVar("Scores", float, Row)
 
 
 @helper
-def tie_threshold(best: float) -> float:
-    return best - TIE * (1.0 + abs(best))
+def tie_threshold(best: Scores) -> Scores:
+    """For logs that are at most 0."""
+    return best * (1.0 + TIE) - TIE
 
 
 @Kernel
@@ -20,38 +35,54 @@ def fill_delta(
     states: Sized,
     log_start: In1,
     log_matrix: In2,
+    log_end: In1,
     log_weight: In2,
     peaks: In1,
     rows: Indices,
     delta: Out2,
+    path: OutIndices,
 ) -> float:
-    """Fill δ without the peaks that were taken out of the weights, and return their sum."""
+    """Fill δ, without the weights' peaks, and the path's last state. Returns log P(O, path)."""
     taken_out = 0.0
     best, carried = load(states, log_start, 0), scratch(states, 1)
     for t in range(len(rows)):
         best = best + load(states, log_weight, rows[t])
-        taken_out += peaks[rows[t]]
+        taken_out += entry(peaks, rows[t])
         store(delta, t, best)
         store(carried, 0, best)
         best = load(states, log_matrix, 0) + carried[0, 0]
         for i in range(1, len(states)):
             best = larger(load(states, log_matrix, i) + carried[0, i], best)
-    return taken_out
+    last = path[-1] = winner(load(states, delta, len(rows) - 1) + load(states, log_end, 0))
+    return delta[-1, last] + log_end[last] + taken_out
 
 
 @Kernel
-def backtrace(states: Sized, delta: In2, log_into: In2, step: int, path: OutIndices) -> None:
-    """Complete `path` before `step`. Row j of `log_into` is column j of log A."""
+def backtrace(
+    states: Sized, delta: In2, log_matrix: In2, log_into: In2, step: int, path: OutIndices
+) -> None:
+    """Complete `path` before `step`. `log_into` is the transpose of log A."""
     state = int(path[step])
     for t in range(step - 1, -1, -1):
         if len(states) > FEW_STATES:
             state = winner(load(states, delta, t) + load(states, log_into, state))
-        else:  # every pointer at once, two bits each, so that no step waits for the one before
-            pointers = 0
-            for j in range(len(states)):
-                pointers |= winner(load(states, delta, t) + load(states, log_into, j)) << 2 * j
-            state = pointers >> 2 * state & 3
+        else:
+            state = _winner_among_few(states, delta[t], log_matrix, state)
         path[t] = state
+
+
+@inlined
+def _winner_among_few(states: Sized, before: Floats, log_matrix: Floats, state: int) -> int:
+    """Finds the winner for every state, so that most of a step need not wait for the one before."""
+    n, best_so_far = len(states), scratch(states, FEW_STATES)
+    best = load(states, log_matrix, 0) + before[0]
+    for i in range(1, n):
+        store(best_so_far, i - 1, best)
+        best = larger(load(states, log_matrix, i) + before[i], best)
+    threshold, losers = tie_threshold(best), 0
+    for i in range(n - 1):
+        losers += bits_below(load(states, best_so_far, i), threshold) >> state & 1
+    return losers
 
 
 @helper

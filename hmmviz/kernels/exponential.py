@@ -1,7 +1,6 @@
 """exp for long arrays of logs. NumPy's is scalar on most processors, and five times slower."""
 
 import math
-from collections.abc import Sized
 
 import numpy as np
 
@@ -12,7 +11,8 @@ from hmmviz.kernels.types import In1, Out1
 WORTH_IT = 4000
 LOWEST = -708.0  # below it the result is not a normal float
 LOG_2_HIGH, LOG_2_LOW = 0.6931471803691238, 1.9082149292705877e-10  # k × the first is exact
-TAYLOR = tuple(1 / math.factorial(k) for k in range(13, -1, -1))
+ROUNDER = 1.5 * 2**52  # adding it rounds to a whole number, which the float's last bits then hold
+TAYLOR = tuple(1 / math.factorial(k) for k in range(14))
 
 
 def exponential(logs: Floats) -> Floats:
@@ -20,19 +20,22 @@ def exponential(logs: Floats) -> Floats:
     if logs.size < WORTH_IT:
         return np.exp(logs)
     result = np.empty(logs.shape)
-    _exponentiate(1, logs.size, logs.ravel(), result.ravel())
+    _exponentiate(logs.ravel(), result.ravel(), steps=logs.size)
     return result
 
 
 @Kernel
-def _exponentiate(states: Sized, logs: In1, result: Out1) -> None:
+def _exponentiate(logs: In1, result: Out1) -> None:
     """eˣ = 2ᵏ eʳ, with r within ½ log 2 of 0, where the series is exact to rounding."""
     for i in range(len(logs)):
         x = max(logs[i], LOWEST)
-        k = np.int32(x * (1 / math.log(2)) - 0.5)
+        rounded = x * (1 / math.log(2)) + ROUNDER
+        k = rounded - ROUNDER
         r = x - k * LOG_2_HIGH - k * LOG_2_LOW
-        series = 0.0
-        for coefficient in TAYLOR:
-            series = series * r + coefficient
-        power = np.int64((np.int64(k) + 1023) << 52).view(np.float64)
-        result[i] = series * power if logs[i] > LOWEST else 0.0
+        # Four terms at a time, as in Estrin's scheme: term by term, each would wait for the last.
+        square, series = r * r, TAYLOR[12] + TAYLOR[13] * r
+        for j in (8, 4, 0):
+            low, high = TAYLOR[j] + TAYLOR[j + 1] * r, TAYLOR[j + 2] + TAYLOR[j + 3] * r
+            series = series * (square * square) + (low + high * square)
+        exponent = (np.float64(rounded).view(np.int64) + 1023) << 52
+        result[i] = series * np.int64(exponent).view(np.float64) if logs[i] > LOWEST else 0.0

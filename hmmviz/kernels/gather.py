@@ -5,7 +5,7 @@ from collections.abc import Sized
 
 from hmmviz.arrays import Floats
 from hmmviz.kernels.dispatch import Kernel, helper
-from hmmviz.kernels.rows import Row, larger, least, load, scratch, store, total
+from hmmviz.kernels.rows import Row, all_above, entry, larger, likely, load, scratch, store, total
 from hmmviz.kernels.types import In2, In3, Indices, Out2, Out3
 from hmmviz.kernels.wide import log_add, log_of, plain
 
@@ -41,23 +41,25 @@ def gather(
     """Add up γ and ξ over the steps from `begin` to `stop`, each with the pair that leads to it.
 
     γₜ is written to row t of `occupancy` if `by_step`, and otherwise added to its symbol's row.
+    `starts` and `pairs` are added to only `with_pairs`.
     """
     careful = scratch(states, 1)[0]
     left, right = scratch(states, BLOCK), scratch(states, BLOCK)
+    nothing = load(states, starts, 0) * 0.0
     for model in range(len(matrices)):
         alpha, beta, lift = forward[model], backward[model], lifts[model]
         weight, log_weight, occupied = weights[model], log_weights[model], occupancy[model]
         held = 0
         for sequence in range(len(bounds) - 1):
-            first, last = bounds[sequence], bounds[sequence + 1] - 1
-            was_safe = False
-            for t in range(max(first, begin - 1), min(last + 1, stop)):
-                row = rows[t]
+            first, after = bounds[sequence], bounds[sequence + 1]
+            was_safe, gamma = False, nothing
+            for t in range(max(first, begin), min(after, stop)):
+                row = entry(rows, t)
                 emitted, later = load(states, weight, row), larger(load(states, beta, t), 0.0)
                 so_far = larger(load(states, alpha, t), 0.0) * emitted
                 gamma = so_far * later
                 whole = total(gamma)
-                safe = least(gamma) > SAFE_TOTAL or _is_safe(
+                safe = likely(all_above(gamma, SAFE_TOTAL)) or _is_safe(
                     alpha[t], weight[row], log_weight[row], beta[t], whole
                 )
                 scale = 1.0 / whole if safe else 0.0
@@ -65,37 +67,39 @@ def gather(
                 if not safe:
                     _gamma_in_logs(alpha[t], log_weight[row], beta[t], careful)
                     gamma = load(states, careful, 0)
-
-                if t >= begin:
-                    if by_step:
-                        store(occupied, t, gamma)
-                    else:
-                        _add(states, occupied, row, gamma)
-                    if t == first:
-                        _add(states, starts, model, gamma)
-                    if t == last:
-                        _add(states, ends, model, gamma)
+                if by_step:
+                    store(occupied, t, gamma)
+                else:
+                    _add(states, occupied, row, gamma)
                 if not with_pairs:
                     continue
 
                 # ξ is left × A × right. Row `held` of left was filled by the step before.
-                if t > first and t >= begin and safe and was_safe:
+                if likely(safe and was_safe):
                     store(right, held, emitted * later)
                     held += 1
                     if held == BLOCK:
-                        _add_products(states, left, matrices[model], right, BLOCK, pairs[model])
+                        _add_products(states, left, matrices[model], right, pairs[model])
                         held = 0
-                elif t > first and t >= begin:
+                elif t == first:
+                    _add(states, starts, model, gamma)
+                else:
                     _add_pair_in_logs(
                         alpha[t - 1], log_weight[rows[t - 1]], beta[t - 1], lift[t - 1],
                         log_matrices[model], log_weight[row], beta[t], careful, pairs[model],
                     )  # fmt: skip
-                was_safe = safe and lift[t] < SAFE_LIFT
-                if was_safe and lift[t] != 0.0:
-                    scale *= math.exp(lift[t])
+                was_safe = safe
+                if not likely(entry(lift, t) == 0.0):
+                    was_safe &= lift[t] < SAFE_LIFT
+                    scale *= math.exp(min(lift[t], SAFE_LIFT))
                 store(left, held, so_far * scale)
+            if after <= stop:
+                _add(states, ends, model, gamma)
         if held:
-            _add_products(states, left, matrices[model], right, held, pairs[model])
+            for unused in range(held, BLOCK):
+                store(left, unused, nothing)
+                store(right, unused, nothing)
+            _add_products(states, left, matrices[model], right, pairs[model])
 
 
 @helper
@@ -105,11 +109,11 @@ def _add(states: Sized, totals: Floats, index: int, row: Row) -> None:
 
 @helper
 def _add_products(
-    states: Sized, left: Floats, matrix: Floats, right: Floats, count: int, pairs: Floats
+    states: Sized, left: Floats, matrix: Floats, right: Floats, pairs: Floats
 ) -> None:
     for i in range(len(states)):
         products = load(states, right, 0) * left[0, i]
-        for k in range(1, count):
+        for k in range(1, BLOCK):
             products = products + load(states, right, k) * left[k, i]
         _add(states, pairs, i, products * load(states, matrix, i))
 

@@ -7,68 +7,100 @@ P(o₀…oₜ₋₁, qₜ = j), backwards β. It holds wide numbers, up to a fac
 import math
 from collections.abc import Sized
 
-from hmmviz.arrays import Floats
-from hmmviz.kernels.dispatch import Kernel, helper
-from hmmviz.kernels.rows import larger, least, load, scratch, store, total
-from hmmviz.kernels.types import In2, In3, Indices, Out2, Out3
+from hmmviz.arrays import Floats, Ints
+from hmmviz.kernels.dispatch import Kernel, helper, inlined
+from hmmviz.kernels.rows import Row, all_above, entry, larger, likely, load, scratch, store, total
+from hmmviz.kernels.types import In2, In3, Indices, Out2, Out3, Out4
 from hmmviz.kernels.wide import from_log, from_probability, log_add, log_of
 
 LOW = 1e-60  # a row with an entry below this gets a second look
 FADED = 1e-30  # a row with every entry below this is lifted back to about 1
 TRUSTED = 1e-180  # a sum above this lost nothing to underflow, or to deep terms read as 0
 
+Way = tuple[int, Floats, Floats, Floats, Floats]  # direction, matrix, its logs, table, lifts
+Seen = tuple[Floats, Floats, Ints, int]  # weights, their logs, each step's row, a mask for steps
+
 
 @Kernel
 def sweep(
     states: Sized,
-    first: In2,
+    start: In2,
+    closing: In2,
     matrices: In3,
+    transposes: In3,
     log_matrices: In3,
-    last: In2,
     weights: In3,
     log_weights: In3,
     rows: Indices,
     bounds: Indices,
     forwards: bool,
-    tables: Out3,
-    lifts: Out2,
+    backwards: bool,
+    tables: Out4,
+    lifts: Out3,
     totals: Out2,
 ) -> None:
-    """For each model and sequence, fill the table and put the log of its final sum in `totals`.
+    """For each model and sequence, fill the first table forwards and the last backwards.
 
-    `lifts[t]` is the log of the factor applied to row t. Tables of two rows keep only the latest.
+    `lifts[t]` is the log of the factor applied to row t, and `totals` gets the log of the forward
+    sum. Tables of two rows keep only the latest. The two ways take turns, so that the processor
+    has work to do while a step waits for the one before.
     """
-    n, joint = len(states), scratch(states, 1)
-    wrap = 1 if tables.shape[1] == 2 else -1
-    direction = 1 if forwards else -1
-    for model in range(len(first)):
-        matrix, weight, table, lift = matrices[model], weights[model], tables[model], lifts[model]
+    wrap = 1 if tables.shape[2] == 2 else 2**31 - 1
+    for model in range(len(start)):
+        weight, log_weight, log_matrix = weights[model], log_weights[model], log_matrices[model]
+        seen = weight, log_weight, rows, wrap
+        ahead = 1, matrices[model], log_matrix, tables[0, model], lifts[0, model]
+        back = -1, transposes[model], log_matrix.T, tables[-1, model], lifts[-1, model]
         for sequence in range(len(bounds) - 1):
-            t = bounds[sequence] if forwards else bounds[sequence + 1] - 1
-            for i in range(n):
-                table[t & wrap, i] = from_probability(first[model, i])
-            carried = larger(load(states, table, t & wrap), 0.0)
-            lift[t & wrap] = lifted = 0.0
-            for _ in range(bounds[sequence + 1] - bounds[sequence] - 1):
-                row, here, there = rows[t], t & wrap, (t + direction) & wrap
-                store(joint, 0, carried * load(states, weight, row))
-                carried = load(states, matrix, 0) * joint[0, 0]
-                for i in range(1, n):
-                    carried = carried + load(states, matrix, i) * joint[0, i]
-                store(table, there, carried)
-                lift[there] = 0.0
-                if least(carried) < LOW:
-                    log_weight, log_matrix = log_weights[model, row], log_matrices[model]
-                    lift[there] = _repair(table[here], log_weight, log_matrix, table[there])
-                    lifted += lift[there]
-                    carried = larger(load(states, table, there), 0.0)
-                t += direction
-            closing = total(carried * load(states, weight, rows[t]) * load(states, last, model))
-            if closing > TRUSTED:
-                closing = math.log(closing)
-            else:
-                closing = _close_in_logs(table[t & wrap], log_weights[model, rows[t]], last[model])
-            totals[model, sequence] = closing - lifted
+            first, last = bounds[sequence], bounds[sequence + 1] - 1
+            alpha = beta = load(states, start, model)
+            if forwards:
+                alpha = _begin(states, ahead, first & wrap, start[model])
+            if backwards:
+                beta = _begin(states, back, last & wrap, closing[model])
+            lifted = 0.0
+            for k in range(last - first):
+                if forwards:
+                    alpha, lift = _advance(states, ahead, seen, first + k, alpha)
+                    lifted += lift
+                if backwards:
+                    beta, _ = _advance(states, back, seen, last - k, beta)
+            if forwards:
+                row = rows[last]
+                whole = total(alpha * load(states, weight, row) * load(states, closing, model))
+                totals[model, sequence] = -lifted + (
+                    math.log(whole)
+                    if whole > TRUSTED
+                    else _in_logs(tables[0, model, last & wrap], log_weight[row], closing[model])
+                )
+
+
+@helper
+def _begin(states: Sized, way: Way, here: int, first: Floats) -> Row:
+    _, _, _, table, lifts = way
+    for i in range(len(states)):
+        table[here, i] = from_probability(first[i])
+    lifts[here] = 0.0
+    return larger(load(states, table, here), 0.0)
+
+
+@inlined
+def _advance(states: Sized, way: Way, seen: Seen, t: int, carried: Row) -> tuple[Row, float]:
+    """Take in step t's observation and move on. Returns the new row, and its lift."""
+    direction, matrix, log_matrix, table, lifts = way
+    weight, log_weight, rows, wrap = seen
+    row, there, lift = entry(rows, t), (t + direction) & wrap, 0.0
+    joint = scratch(states, 1)
+    store(joint, 0, carried * load(states, weight, row))
+    carried = load(states, matrix, 0) * joint[0, 0]
+    for i in range(1, len(states)):
+        carried = carried + load(states, matrix, i) * joint[0, i]
+    store(table, there, carried)
+    if not likely(all_above(carried, LOW)):
+        lift = _repair(table[t & wrap], log_weight[row], log_matrix, table[there])
+        carried = larger(load(states, table, there), 0.0)
+    lifts[there] = lift
+    return carried, lift
 
 
 @helper
@@ -93,7 +125,7 @@ def _repair(before: Floats, log_weight: Floats, log_matrix: Floats, after: Float
 
 
 @helper
-def _close_in_logs(row: Floats, log_weight: Floats, last: Floats) -> float:
+def _in_logs(row: Floats, log_weight: Floats, last: Floats) -> float:
     terms = -math.inf
     for i in range(len(row)):
         if last[i] > 0.0:

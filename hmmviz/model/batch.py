@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from hmmviz.arrays import Floats, Ints, frozen
+from hmmviz.arrays import Floats, Ints, frozen, log
 from hmmviz.model.emissions import Emission
 from hmmviz.model.hmm import HMM
 
@@ -52,6 +52,10 @@ class Batch:
             emission = emission.with_table(tables["emission"].reshape(count * n, -1))
         tied = np.repeat(start[:, None], n, axis=1) if model.mixture else outgoing
         return cls(np.ascontiguousarray(start), tied, emission, model)
+
+    @cached_property
+    def log_transition(self) -> Floats:
+        return log(self.transition)
 
     def __len__(self) -> int:
         return len(self.start)

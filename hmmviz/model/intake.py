@@ -29,8 +29,10 @@ def as_observations(
         raise HMMError(f"Observations must be text, an array or a list, not {type(obs).__name__}.")
     check_limit("steps", len(obs) if isinstance(obs, Sized) else 0)
     items = list(obs)
-    if items and all(map(_is_sequence, items)):
-        return _from_sequences(items)
+    # Arrays are the usual sequences, and there may be thousands.
+    are_arrays = set(map(type, items)) == {np.ndarray} and items[0].ndim > 0
+    if are_arrays or (items and all(map(_is_sequence, items))):
+        return _from_sequences(items, are_arrays)
     return Observations.of(items)
 
 
@@ -60,10 +62,12 @@ def _from_pandas(table: Any) -> Observations:
     )
 
 
-def _from_sequences(items: list[Any]) -> Observations:
-    lengths = list(map(len, items))
-    check_limit("steps", sum(lengths))
-    are_arrays = set(map(type, items)) == {np.ndarray}  # the usual case, and there may be thousands
+def _from_sequences(items: list[Any], are_arrays: bool) -> Observations:
+    try:
+        lengths = np.fromiter(map(len, items), int, len(items))
+    except TypeError:
+        raise HMMError("Give one sequence, or a list of sequences, but not a mixture.") from None
+    check_limit("steps", lengths.sum())
     if not are_arrays:
         items = [_plain_values(x) if hasattr(x, "to_numpy") else _unmasked(x) for x in items]
     if any(isinstance(item, np.ndarray) or (item and _is_sequence(item[0])) for item in items):

@@ -9,11 +9,12 @@ import numpy as np
 from hmmviz.errors import HMMError
 
 MISSING = "?"
+_FLOATS = (float, np.floating)
 
 
 def label(value: object) -> str:
     """The name that a value stands for: 1, 1.0 and "1" are all the name 1."""
-    if isinstance(value, float | np.floating) and float(value).is_integer():
+    if isinstance(value, _FLOATS) and float(value).is_integer():
         return str(int(value))
     return str(value)
 

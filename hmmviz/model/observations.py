@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from hmmviz.arrays import Array, Floats, Ints, frozen
+from hmmviz.arrays import Array, Floats, Ints, frozen, magnitude
 from hmmviz.errors import HMMError
 from hmmviz.limits import check_limit
 from hmmviz.model.names import MISSING, label
@@ -37,7 +37,11 @@ class Observations:
         check_limit("steps", steps)
         if steps == 0:
             raise HMMError("There are no observations. Type some, or sample them from the model.")
-        if self.bounds[0] != 0 or self.bounds[-1] != steps or (self.lengths <= 0).any():
+        if (
+            self.bounds[0] != 0
+            or self.bounds[-1] != steps
+            or (len(self) > 1 and self.lengths.min() <= 0)
+        ):
             raise HMMError("One of the sequences is empty. Each needs at least one observation.")
         if self.true_states and not np.array_equal(self.true_states.bounds, self.bounds):
             raise HMMError("The true states and the observations must have the same lengths.")
@@ -52,8 +56,8 @@ class Observations:
     def of(cls, steps: Any, lengths: Sequence[int] | Ints | None = None, **details: Any) -> Self:
         """From the values of all steps (T or T×D), and the lengths of the sequences."""
         check_limit("steps", len(steps))
-        ends = np.cumsum([len(steps)] if lengths is None else lengths)
-        return cls(*_encode(steps), np.concatenate([[0], ends]).astype(Codes), **details)
+        bounds = np.array([0, len(steps)] if lengths is None else np.append(0, lengths), Codes)
+        return cls(*_encode(steps), np.add.accumulate(bounds, dtype=Codes), **details)
 
     def __len__(self) -> int:
         """The number of sequences."""
@@ -99,12 +103,18 @@ class Observations:
     @cached_property
     def numbers(self) -> Floats:
         """Each value as numbers, K×D."""
-        numbers = self.values if self.is_numeric else self._parsed_numbers()
-        if np.isinf(numbers).any():
-            self.refuse(np.isinf(numbers).max(axis=1), "is not a finite number.")
-        return numbers
+        if self.magnitude == np.inf:
+            self.refuse(np.isinf(self._numbers).max(axis=1), "is not a finite number.")
+        return self._numbers
 
-    def _parsed_numbers(self) -> Floats:
+    @cached_property
+    def magnitude(self) -> float:
+        return magnitude(self._numbers)
+
+    @cached_property
+    def _numbers(self) -> Floats:
+        if self.is_numeric:
+            return self.values
         numbers, unreadable = np.full((len(self.values), 1), np.nan), []
         for index, name in enumerate(self.values):
             try:
@@ -148,7 +158,7 @@ class Observations:
 
     def first_step_with(self, flagged: Array) -> int | None:
         """The first step that shows one of the flagged values."""
-        if not flagged.any():
+        if not np.count_nonzero(flagged):
             return None
         hits = flagged[self.codes]
         return int(hits.argmax()) if hits.any() else None
@@ -197,8 +207,9 @@ def _encode(steps: Any) -> tuple[Array, Ints]:
     if table.shape[1] == 1 and len(table):
         column = table[:, 0]
         if column.dtype.kind != "f":
-            if column.min() >= 0 and (top := int(column.max())) < 256:
-                return np.arange(top + 1.0)[:, None], column.astype(Codes)
+            if 0 <= np.bitwise_or.reduce(column) < 256:  # so every value is, too
+                codes = column.astype(Codes)
+                return np.arange(codes.max() + 1.0)[:, None], codes
             if max(-int(column.min()), int(column.max())) > 2**53:
                 return _encode_objects(column)
         if _are_whole(column[:16]) and _are_whole(column):
@@ -208,7 +219,7 @@ def _encode(steps: Any) -> tuple[Array, Ints]:
 
 
 def _are_whole(column: Array) -> bool:
-    return not (np.floor(column) < column).any()
+    return not np.count_nonzero(np.floor(column) < column)
 
 
 def _encode_objects(steps: Any) -> tuple[Array, Ints]:

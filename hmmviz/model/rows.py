@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from hmmviz.arrays import Bools, Floats, frozen
 from hmmviz.errors import HMMError, RowSumError
+from hmmviz.kernels.counts import share_out
 
 PRINTED_ERROR = 0.001 + 1e-12  # books round their rows
 ROUNDING_ERROR = 1e-13  # rows this close are left alone, so that saving and loading is exact
@@ -89,17 +90,11 @@ def reestimated(rows: Floats, counts: Floats, free: Bools, pseudocount: float) -
 
     A row with no counts keeps its values.
     """
-    everything_is_free = np.count_nonzero(free) == free.size
-    counts = counts + pseudocount if pseudocount else counts
-    counts = counts if everything_is_free else counts * free
-    totals = np.add.reduce(counts, axis=-1, keepdims=True)
-    if everything_is_free and np.count_nonzero(totals) == totals.size:
-        return counts / totals
-    # Not 1 less the fixed cells: that would round a tiny share to 0.
-    has_fixed = (rows * ~free).any(axis=-1, keepdims=True)
-    share = np.where(has_fixed, (rows * free).sum(axis=-1, keepdims=True), 1.0)
-    counted = totals > 0
-    return np.where(free & counted, counts / np.where(counted, totals, 1) * share, rows)
+    result, width = np.array(rows, order="C"), rows.shape[-1]
+    counts, free = np.ascontiguousarray(counts, dtype=float), np.ascontiguousarray(free)
+    tables = counts.reshape(-1, width), free.reshape(-1, width)
+    share_out(*tables, float(pseudocount), result.reshape(-1, width), steps=rows.size)
+    return result
 
 
 def free_parameters(free: Bools) -> int:

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 
 from hmmviz.arrays import Array, Bools, Floats, Ints, log, normalised
 from hmmviz.errors import HMMError, UnknownSymbolError
+from hmmviz.kernels.counts import add_to_columns, column_logs
 from hmmviz.limits import check_limit
-from hmmviz.model.emissions.family import Emission
+from hmmviz.model.emissions.family import Emission, by_value
 from hmmviz.model.names import MISSING, Alphabet, checked_names, listed
 from hmmviz.model.observations import Codes, Observations
 from hmmviz.model.rows import as_floats, checked_rows, free_parameters, reestimated
@@ -43,7 +44,7 @@ class Categorical(Emission):
 
     def read(self, obs: Observations) -> Ints:
         """Each value's column of B, or a negative number if it is missing."""
-        columns = np.array([self._column(name) for name in obs.labels])
+        columns = np.array([self._column(name) for name in obs.labels], dtype=Codes)
         if (step := obs.first_step_with(columns == _UNKNOWN)) is not None:
             strangers = np.flatnonzero((columns == _UNKNOWN) & (obs.counts > 0))
             raise UnknownSymbolError(
@@ -59,14 +60,15 @@ class Categorical(Emission):
         return _MISSING if name in (None, MISSING) else _UNKNOWN
 
     def log_likelihoods(self, data: Array) -> Floats:
-        return log(np.where(data >= 0, self.probabilities.take(data, axis=1, mode="clip"), 1.0))
+        logs = np.empty((len(self.probabilities), len(data)))
+        column_logs(self.probabilities, data, logs, steps=logs.size)
+        return logs
 
     def counts(self, data: Array, weights: Floats) -> Floats:
         """N×M: how often each state is expected to have shown each symbol."""
-        n, m = self.probabilities.shape
-        counts = np.zeros((m + 2, n))  # the two negative columns, for missing values, come last
-        np.add.at(counts, data, weights.T)
-        return np.ascontiguousarray(counts[:m].T)
+        counts = np.zeros(self.probabilities.shape)
+        add_to_columns(by_value(weights), data, counts, steps=weights.size)
+        return counts
 
     def refitted(self, data: Array, weights: Floats, free: Bools, pseudocount: float) -> Self:
         counts = self.counts(data, weights)

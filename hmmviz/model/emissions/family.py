@@ -36,7 +36,10 @@ class Emission(ABC):
 
     @abstractmethod
     def refitted(self, data: Array, weights: Floats, free: Bools, pseudocount: float) -> Self:
-        """The M-step. `weights` is N×K expected counts, and `free` marks cells of `table`."""
+        """The M-step. `free` marks cells of `table`.
+
+        `weights` is N×K expected counts. For stacked models it may come split by model, R×N×K.
+        """
 
     @abstractmethod
     def sample(self, path: Ints, rng: np.random.Generator) -> Observations:
@@ -103,7 +106,9 @@ class Emission(ABC):
     def _with(self, **arrays: Array) -> Self:
         """A copy with parameters that are valid by construction."""
         result = object.__new__(type(self))
-        vars(result).update(vars(self), **{name: frozen(array) for name, array in arrays.items()})
+        vars(result).update(vars(self))
+        for name, array in arrays.items():
+            vars(result)[name] = frozen(np.ascontiguousarray(array))
         return result
 
     def arguments(self) -> dict[str, Any]:
@@ -125,3 +130,8 @@ class Emission(ABC):
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"{type(self).__name__} is immutable. Make a new one.")
+
+
+def by_value(weights: Floats) -> Floats:
+    """The weights that `refitted` takes, laid out as inference left them: R×K×N."""
+    return np.ascontiguousarray((weights if weights.ndim == 3 else weights[None]).mT, dtype=float)

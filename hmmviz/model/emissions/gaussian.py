@@ -6,16 +6,16 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hmmviz.arrays import Array, Bools, Floats, Ints, frozen
+from hmmviz.arrays import Array, Bools, Floats, Ints, frozen, magnitude
 from hmmviz.errors import HMMError
+from hmmviz.kernels.measurements import LEAST_WEIGHT, LOG_TWO_PI, normal_logs
 from hmmviz.limits import check_limit
-from hmmviz.model.emissions.numeric import Numeric, require_numbers, weighted_means
+from hmmviz.model.emissions.numeric import Numeric, refit_column, require_numbers
 from hmmviz.model.observations import Observations
 from hmmviz.model.rows import as_floats
 
 FLOOR = 1e-10  # relative to the data, so that units do not matter
 LARGEST = 1e100  # its square, summed over any sequence, is still a float
-LOG_TWO_PI = float(np.log(2 * np.pi))
 
 
 class Gaussian(Numeric):
@@ -69,8 +69,8 @@ class Gaussian(Numeric):
 
     def read(self, obs: Observations) -> Array:
         data = super().read(obs)
-        if (huge := np.abs(data) > LARGEST).any():
-            obs.refuse(huge.max(axis=1), "is beyond 10¹⁰⁰. Rescale the data.")
+        if obs.magnitude > LARGEST:
+            obs.refuse((np.abs(data) > LARGEST).max(axis=1), "is beyond 10¹⁰⁰. Rescale the data.")
         return data
 
     def log_likelihoods(self, data: Array) -> Floats:
@@ -78,16 +78,10 @@ class Gaussian(Numeric):
             return self._full_logs(data) if self.is_full else self._diagonal_logs(data)
 
     def _diagonal_logs(self, data: Floats) -> Floats:
-        total: Floats | None = None
-        for values, means, variances in zip(data.T, self._means.T, self._variances.T, strict=True):
-            logs = values - means[:, None]
-            logs *= logs
-            logs *= -0.5 / variances[:, None]
-            logs -= 0.5 * (LOG_TWO_PI + np.log(variances[:, None]))
-            logs[:, np.flatnonzero(np.isnan(values))] = 0
-            total = logs if total is None else np.add(total, logs, out=total)
-        assert total is not None
-        return total
+        logs = np.empty((self.n_states, len(data)))
+        arguments = map(np.ascontiguousarray, (data.T, self._means, self._variances))
+        normal_logs(*arguments, logs, steps=logs.size * self.width)
+        return logs
 
     def _full_logs(self, data: Floats) -> Floats:
         logs = np.zeros((self.n_states, len(data)))
@@ -101,7 +95,6 @@ class Gaussian(Numeric):
         return logs
 
     def refitted(self, data: Array, weights: Floats, free: Bools, pseudocount: float) -> Self:
-        weights = np.ascontiguousarray(weights)
         refit = self._refit_full if self.is_full else self._refit_diagonal
         means, covariances = refit(data, weights, free)
         return self._with(
@@ -110,26 +103,23 @@ class Gaussian(Numeric):
         )
 
     def _refit_diagonal(self, data: Floats, weights: Floats, free: Bools) -> tuple[Floats, Floats]:
-        means, variances = self._means.copy(), self._variances.copy()
-        for d, values in enumerate(data.T):
-            np.copyto(means[:, d], weighted_means(weights, values, means[:, d]), where=free[:, d])
-            squares = values - means[:, d, None]
-            squares *= squares
-            spread = weighted_means(weights, squares, variances[:, d])
-            # Finding the floor takes a sort, so first see whether any variance could be near it.
-            if not spread.min() > 4 * FLOOR * (np.abs(values).max() ** 2 or 1):
+        means, variances, width = self._means.T.copy(), self._variances.T.copy(), data.shape[1]
+        for d in range(width):
+            spread = variances[d].copy()
+            largest = refit_column(weights, data[:, d], free[:, d], means[d], spread)
+            if _may_reach_floor(spread, largest):
                 # One that starts below the floor is not pushed up: that could lower ℓ.
-                floor = _floors(values[:, None], weights, is_full=False)[0]
-                spread = np.maximum(spread, np.minimum(floor, variances[:, d]))
-            np.copyto(variances[:, d], spread, where=free[:, self.width + d])
-        return means, variances
+                floor = _floors(data[:, [d]], weights, is_full=False)[0]
+                spread = np.maximum(spread, np.minimum(floor, variances[d]))
+            np.copyto(variances[d], spread, where=free[:, width + d])
+        return means.T, variances.T
 
     def _refit_full(self, data: Floats, weights: Floats, free: Bools) -> tuple[Floats, Floats]:
         """A locked cell holds its state's whole mean, or whole covariance."""
         means, covariances = self.means.copy(), self.covariances.copy()
-        weights = weights * ~np.isnan(data).all(axis=1)
+        weights = weights.reshape(-1, len(data)) * ~np.isnan(data).all(axis=1)
         patterns, floors = list(_patterns(data)), _floors(data, weights, is_full=True)
-        for state in np.flatnonzero(weights.sum(axis=1) > 1e-290):
+        for state in np.flatnonzero(weights.sum(axis=1) > LEAST_WEIGHT):
             shares = weights[state] / weights[state].sum()
             values, doubt = _imputed(data, patterns, means[state], covariances[state], shares)
             if free[state, : self.width].all():
@@ -141,6 +131,8 @@ class Gaussian(Numeric):
         return means, covariances
 
     def collapsed(self, data: Array, weights: Floats) -> Bools:
+        if not (self.is_full or _may_reach_floor(self.covariances, magnitude(data))):
+            return super().collapsed(data, weights)
         unit = np.sqrt(_floors(data, weights, self.is_full))
         return np.linalg.eigvalsh(self.matrices / np.outer(unit, unit))[:, 0] < 1.01
 
@@ -221,13 +213,18 @@ def _check_state(state: int, mean: Floats, spread: Floats) -> None:
             )
 
 
+def _may_reach_floor(variances: Floats, largest_value: float) -> bool:
+    """Finding the floor takes a sort, so first see whether any variance could be near it."""
+    return bool(min(variances.flat) <= max(5 * FLOOR * (largest_value**2 or 1), 2e-300))
+
+
 def _floors(data: Floats, weights: Floats, is_full: bool) -> Floats:
     """The least variance of each column, from the distinct values that occur in it.
 
     It is a share of their typical gap squared, which no outlier or far cluster can inflate. A full
     matrix that thin could not be inverted, so there it is a share of their variance.
     """
-    occurs, floors = weights.any(axis=0), []
+    occurs, floors = weights.reshape(-1, len(data)).any(axis=0), []
     for column in data.T:
         values = np.unique(column[occurs & ~np.isnan(column)])
         if len(values) < 2:

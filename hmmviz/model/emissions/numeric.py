@@ -4,9 +4,10 @@ from abc import abstractmethod
 
 import numpy as np
 
-from hmmviz.arrays import Array, Floats
+from hmmviz.arrays import Array, Bools, Floats
 from hmmviz.errors import HMMError
-from hmmviz.model.emissions.family import Emission
+from hmmviz.kernels.measurements import fit_moments
+from hmmviz.model.emissions.family import Emission, by_value
 from hmmviz.model.observations import Observations
 from hmmviz.model.text import parse_numbers
 from hmmviz.notation import counted
@@ -26,7 +27,8 @@ class Numeric(Emission):
 
     @property
     def width(self) -> int:
-        return int(self.moments[0].shape[1])
+        """D. The first parameter has one entry for each column."""
+        return int(getattr(self, self.parameters[0]).size // self.n_states)
 
     @property
     def centres(self) -> Floats:
@@ -49,13 +51,11 @@ def require_numbers(obs: Observations) -> None:
         raise HMMError("Every observation is missing, so there is nothing to learn from.")
 
 
-def weighted_means(weights: Floats, values: Floats, otherwise: Floats) -> Floats:
-    """For each state, the mean of the values present; `otherwise` if they have no weight."""
-    sums = np.vecdot(weights, values)
-    if np.isnan(sums[0]):
-        missing = np.isnan(values)
-        weights = weights * ~missing
-        sums = np.vecdot(weights, np.where(missing, 0.0, values))
-    totals = np.add.reduce(weights, axis=1)
-    # A denormal total has too few digits to divide by.
-    return np.divide(sums, totals, out=np.array(otherwise), where=totals > 1e-290)
+def refit_column(
+    weights: Floats, values: Floats, free_means: Bools, means: Floats, variances: Floats
+) -> float:
+    """Overwrite the means and variances, as `kernels.measurements.fit_moments` describes."""
+    n, arrays = weights.shape[-2], map(np.ascontiguousarray, (values, free_means))
+    return float(
+        fit_moments(n, by_value(weights), *arrays, means, variances, steps=weights.size // n)
+    )

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from hmmviz.arrays import Array, Bools, Floats, Ints, frozen
 from hmmviz.errors import HMMError
-from hmmviz.model.emissions.numeric import Numeric, require_numbers, weighted_means
+from hmmviz.model.emissions.numeric import Numeric, refit_column, require_numbers
 from hmmviz.model.observations import Observations
 from hmmviz.model.rows import as_floats
 
@@ -42,8 +42,9 @@ class Poisson(Numeric):
         return np.where(np.isnan(counts), 0.0, xlogy(counts, rates) - rates - gammaln(counts + 1))
 
     def refitted(self, data: Array, weights: Floats, free: Bools, pseudocount: float) -> Self:
-        rates = weighted_means(weights, data[:, 0], self.rates)
-        return self._with(rates=np.where(free[:, 0], rates, self.rates))
+        rates = self.rates.copy()
+        refit_column(weights, data[:, 0], free[:, 0], rates, np.empty(len(rates)))
+        return self._with(rates=rates)
 
     def sample(self, path: Ints, rng: np.random.Generator) -> Observations:
         return Observations.of(rng.poisson(self.rates[path]))

@@ -1,0 +1,47 @@
+"""From a table of probabilities to logs, and from counts back to probabilities.
+
+On tables of a few cells, NumPy's calls for these would take as long as a sweep of 10,000 steps.
+"""
+
+import math
+
+from hmmviz.kernels.dispatch import Kernel
+from hmmviz.kernels.types import Flags2, In2, In3, Indices, Out2
+
+
+@Kernel
+def column_logs(table: In2, columns: Indices, logs: Out2) -> None:
+    """The logs of these columns. A negative column has logs of 0."""
+    for i in range(len(table)):
+        for k in range(len(columns)):
+            probability = table[i, columns[k]] if columns[k] >= 0 else 1.0
+            logs[i, k] = math.log(probability) if probability > 0.0 else -math.inf
+
+
+@Kernel
+def add_to_columns(weights: In3, columns: Indices, counts: Out2) -> None:
+    """Add R×K×N weights to an R·N×M table, each value's to its column unless that is negative."""
+    n = weights.shape[2]
+    for model in range(len(weights)):
+        for k in range(len(columns)):
+            if columns[k] >= 0:
+                for i in range(n):
+                    counts[model * n + i, columns[k]] += weights[model, k, i]
+
+
+@Kernel
+def share_out(counts: In2, free: Flags2, pseudocount: float, rows: Out2) -> None:
+    """Share what the free cells of each row hold by their counts. `free` repeats down the rows."""
+    for i in range(len(rows)):
+        cells, row = free[i % len(free)], rows[i]
+        total = held = fixed = 0.0
+        for j in range(len(row)):
+            if cells[j]:
+                total += counts[i, j] + pseudocount
+                held += row[j]
+            else:
+                fixed += row[j]
+        share = held if fixed else 1.0  # not 1 less the fixed: that would round a tiny share to 0
+        for j in range(len(row)):
+            if cells[j] and total > 0.0:
+                row[j] = (counts[i, j] + pseudocount) / total * share

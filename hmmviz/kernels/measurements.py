@@ -1,0 +1,59 @@
+"""The two passes over numeric data that NumPy would need many temporary arrays for."""
+
+import math
+from collections.abc import Sized
+
+from hmmviz.kernels.dispatch import Kernel
+from hmmviz.kernels.rows import load, scratch, store
+from hmmviz.kernels.types import Flags1, In1, In2, In3, Out1, Out2
+
+LOG_TWO_PI = math.log(2 * math.pi)
+LEAST_WEIGHT = 1e-290  # a denormal total has too few digits to divide by
+
+
+@Kernel
+def normal_logs(columns: In2, means: In2, variances: In2, logs: Out2) -> None:
+    """Each state's log density of each step, in independent columns. NaN is left out."""
+    for state in range(len(logs)):
+        for d in range(len(columns)):
+            mean, slope = means[state, d], -0.5 / variances[state, d]
+            peak = -0.5 * (LOG_TWO_PI + math.log(variances[state, d]))
+            values, total = columns[d], logs[state]
+            for k in range(len(values)):
+                apart = values[k] - mean
+                term = apart * apart * slope + peak if apart == apart else 0.0
+                total[k] = total[k] + term if d else term
+
+
+@Kernel
+def fit_moments(
+    states: Sized, weights: In3, values: In1, free_means: Flags1, means: Out1, variances: Out1
+) -> float:
+    """Set each of R·N states' weighted mean, if it is free, and its variance about that.
+
+    NaN is left out, and a state with no weight is left as it is. Returns the largest |value|.
+    """
+    n, sums, largest = len(states), scratch(states, 3), 0.0
+    for model in range(len(weights)):
+        weight, first = weights[model], model * n
+        count = moment = squares = load(states, means, model) * 0.0
+        for k in range(len(values)):
+            if values[k] == values[k]:
+                count = count + load(states, weight, k)
+                moment = moment + load(states, weight, k) * values[k]
+                largest = max(largest, abs(values[k]))
+        store(sums, 0, count)
+        store(sums, 1, moment)
+        for i in range(n):
+            if sums[0, i] > LEAST_WEIGHT and free_means[first + i]:
+                means[first + i] = sums[1, i] / sums[0, i]
+        mean = load(states, means, model)
+        for k in range(len(values)):
+            if values[k] == values[k]:
+                apart = mean - values[k]
+                squares = squares + load(states, weight, k) * apart * apart
+        store(sums, 2, squares)
+        for i in range(n):
+            if sums[0, i] > LEAST_WEIGHT:
+                variances[first + i] = sums[2, i] / sums[0, i]
+    return largest
