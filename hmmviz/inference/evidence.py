@@ -25,7 +25,7 @@ class Evidence:
         self._weights: Floats | None = None
         self.log_weights = np.empty((len(logs), len(data), n))
         self.peaks = np.empty((len(logs), len(data)))
-        subtract_peaks(n, logs, self.log_weights, self.peaks, steps=logs.size // n)
+        subtract_peaks(n, logs, self.log_weights.ravel(), self.peaks, steps=logs.size // n)
 
     @classmethod
     def of_one_sequence(cls, model: HMM, obs: ObservationsLike) -> "Evidence":
@@ -48,7 +48,7 @@ class Evidence:
         """For each model, the sum of the peaks over all steps."""
         if self.obs.one_value_per_step:
             return np.add.reduce(self.peaks, axis=1)
-        return np.add.reduce(self.peaks * self.obs.counts, axis=1)
+        return self.peaks.dot(self.obs.counts)
 
     @cached_property
     def step_peaks(self) -> Floats:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmviz.arrays import Floats
+from hmmviz.arrays import Floats, log
 from hmmviz.inference.evidence import Evidence
 from hmmviz.kernels.gather import gather
 from hmmviz.kernels.sweep import sweep
@@ -24,23 +24,30 @@ class Tables:
     """Room for one pass or for both. With `rows` = 2, a pass keeps only its latest."""
 
     def __init__(self, batch: Batch, rows: int, sequences: int, passes: int) -> None:
-        shape = passes, len(batch), rows
+        shape = passes, batch.size, rows
         self.tables, self.lifts = np.empty((*shape, batch.n_states)), np.empty(shape)
-        self.totals = np.empty((len(batch), sequences))  # log P, without the evidence's peaks
+        self.totals = np.empty((batch.size, sequences))  # log P, without the evidence's peaks
+        self.log_matrix: Floats
 
-    def fill(self, batch: Batch, evidence: Evidence, forwards: bool, backwards: bool) -> None:
-        obs, matrix = evidence.obs, batch.transition
-        sweep(
-            batch.n_states, batch.start, batch.closing, matrix,
-            matrix.mT.copy() if backwards else matrix, batch.log_transition, evidence.weights,
-            evidence.log_weights, obs.codes, obs.bounds, forwards, backwards, self.tables,
-            self.lifts, self.totals, steps=len(batch) * obs.steps,
+    def fill(self, batch: Batch, evidence: Evidence, split: bool = False) -> None:
+        """If `split`, the two passes each get a thread."""
+        obs, matrix, both = evidence.obs, batch.transition, len(self.tables) == 2
+        self.log_matrix = log(matrix)
+        run = partial(
+            sweep, batch.n_states, batch.start, batch.closing, matrix,
+            matrix.mT.copy() if both else matrix, self.log_matrix, evidence.weights,
+            evidence.log_weights, obs.codes, obs.bounds, self.tables, self.lifts, self.totals,
+            steps=batch.size * obs.steps,
         )  # fmt: skip
+        if split:
+            run_all([partial(run, True, False), partial(run, False, True)])
+        else:
+            run(True, both)
 
 
 def forward_only(batch: Batch, evidence: Evidence, rows: int) -> Tables:
     tables = Tables(batch, rows, len(evidence.obs), passes=1)
-    tables.fill(batch, evidence, True, False)
+    tables.fill(batch, evidence)
     return tables
 
 
@@ -64,16 +71,11 @@ class Sweeps:
         obs = evidence.obs
         self.batch, self.evidence = batch, evidence
         self.split = worth_splitting(batch.n_states, obs.steps)
-        if reuse and len(reuse.batch) == len(batch):
+        if reuse and reuse.batch.size == batch.size:
             self._tables: Tables = reuse._tables
         else:
             self._tables = Tables(batch, obs.steps, len(obs), passes=2)
-        fill = partial(self._tables.fill, batch, evidence)
-        if self.split:
-            _ = evidence.weights  # computed once, before the threads part
-            run_all([partial(fill, True, False), partial(fill, False, True)])
-        else:
-            fill(True, True)
+        self._tables.fill(batch, evidence, self.split)
 
     @property
     def forward(self) -> Sweep:
@@ -89,7 +91,7 @@ class Sweeps:
         return self._tables.totals
 
     def log_likelihoods(self) -> Floats:
-        return np.add.reduce(self.totals, axis=1) + self.evidence.peak_totals()
+        return np.add.reduce(self._tables.totals, 1) + self.evidence.peak_totals()
 
     def gamma(self) -> Floats:
         """R×T×N."""
@@ -108,10 +110,10 @@ class Sweeps:
             starts, ends = np.zeros(batch.start.shape), np.zeros(batch.start.shape)
             pairs = np.zeros(matrix.shape)
             gather(
-                n, matrix, batch.log_transition, evidence.weights,
+                n, matrix, self._tables.log_matrix, evidence.weights,
                 evidence.log_weights, obs.codes, obs.bounds, tables[0], tables[1],
                 self._tables.lifts[1], begin, stop, by_step, with_pairs,
-                occupancy, starts, pairs, ends, steps=len(batch) * obs.steps,
+                occupancy, starts, pairs, ends, steps=batch.size * obs.steps,
             )  # fmt: skip
             if batch.like.end is not None:
                 pairs = np.concatenate([pairs, ends[..., None]], axis=2)

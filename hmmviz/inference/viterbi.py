@@ -49,7 +49,13 @@ class Chain(NamedTuple):
 
     @classmethod
     def of(cls, model: HMM) -> "Chain":
-        logs = log(np.concatenate([model.transition, [model.start, model.closing]]))
+        rows = np.empty((model.n_states + 2, model.n_states))
+        rows[:-2], rows[-2], rows[-1] = (
+            model.transition,
+            model.start,
+            1 if model.end is None else model.end,
+        )
+        logs = log(rows)
         return cls(logs[-2], logs[:-2], logs[:-2].T.copy(), logs[-1])
 
     def complete(self, delta: Floats, path: Ints, step: int) -> None:

@@ -6,7 +6,7 @@ On tables of a few cells, NumPy's calls for these would take as long as a sweep 
 import math
 
 from hmmviz.kernels.dispatch import Kernel
-from hmmviz.kernels.types import Flags2, In2, In3, Indices, Out2
+from hmmviz.kernels.types import Flags1, In1, In2, In3, Indices, Out1, Out2
 
 
 @Kernel
@@ -30,18 +30,19 @@ def add_to_columns(weights: In3, columns: Indices, counts: Out2) -> None:
 
 
 @Kernel
-def share_out(counts: In2, free: Flags2, pseudocount: float, rows: Out2) -> None:
-    """Share what the free cells of each row hold by their counts. `free` repeats down the rows."""
-    for i in range(len(rows)):
-        cells, row = free[i % len(free)], rows[i]
+def share_out(counts: In1, free: Flags1, pseudocount: float, width: int, cells: Out1) -> None:
+    """Share what the free cells of each row hold by their counts. All three tables are flat, and
+    `free` repeats if it is shorter."""
+    for first in range(0, len(cells), width):
+        row, is_free = cells[first : first + width], free[first % len(free) :]
         total = held = fixed = 0.0
-        for j in range(len(row)):
-            if cells[j]:
-                total += counts[i, j] + pseudocount
+        for j in range(width):
+            if is_free[j]:
+                total += counts[first + j] + pseudocount
                 held += row[j]
             else:
                 fixed += row[j]
         share = held if fixed else 1.0  # not 1 less the fixed: that would round a tiny share to 0
-        for j in range(len(row)):
-            if cells[j] and total > 0.0:
-                row[j] = (counts[i, j] + pseudocount) / total * share
+        for j in range(width):
+            if is_free[j] and total > 0.0:
+                row[j] = (counts[first + j] + pseudocount) / total * share

@@ -10,6 +10,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from inspect import signature
 from typing import Any, TypeVar
 
+import numpy as np
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 PYTHON_WORK = 6_000  # steps × (states + 2): a few tens of milliseconds as Python
@@ -55,12 +57,13 @@ class Kernel:
             self.compile(n)
         return self.compiled[n]((0,) * n, *arguments[1:]) if n else self.compiled[0](*arguments)
 
+    @np.errstate(over="ignore")  # as compiled code does
     def _run_as_python(self, n: int, arguments: tuple[Any, ...]) -> Any:
         began = time.perf_counter()
         result = self.source(range(n), *arguments[1:]) if n else self.source(*arguments)
         self.python_seconds += time.perf_counter() - began
-        # Those that serve any number of states are small, and worth it once numba is loaded.
-        if self.python_seconds > PYTHON_SECONDS or not (n or _is_cold()):
+        # Those for one state, or for any number, are small, and worth it once numba is loaded.
+        if self.python_seconds > PYTHON_SECONDS or (n <= 1 and _is_loaded()):
             self.request(n)
         return result
 
@@ -80,8 +83,8 @@ class Kernel:
         self.compile(n)
 
 
-def _is_cold() -> bool:
-    return not any(kernel.compiled for kernel in KERNELS)
+def _is_loaded() -> bool:
+    return any(kernel.compiled for kernel in KERNELS)
 
 
 def prepare(n: int) -> None:

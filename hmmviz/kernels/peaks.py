@@ -4,17 +4,22 @@ import math
 from collections.abc import Sized
 
 from hmmviz.kernels.dispatch import Kernel
-from hmmviz.kernels.types import In3, Out2, Out3
+from hmmviz.kernels.types import In3, Out1, Out2
 
 
 @Kernel
-def subtract_peaks(states: Sized, logs: In3, relative: Out3, peaks: Out2) -> None:
-    """Turn models × states × values into models × values × states, less each value's maximum."""
-    for model in range(logs.shape[0]):
-        for value in range(logs.shape[2]):
-            peak = -math.inf
-            for i in range(len(states)):
-                peak = max(peak, logs[model, i, value])
-            peaks[model, value] = peak = peak if peak > -math.inf else 0.0
-            for i in range(len(states)):
-                relative[model, value, i] = logs[model, i, value] - peak
+def subtract_peaks(states: Sized, logs: In3, relative: Out1, peaks: Out2) -> None:
+    """Turn models × states × values into models × values × states, less each value's maximum.
+
+    `relative` is flat, so that the compiler knows its strides and can take several values at once.
+    """
+    n, count = len(states), logs.shape[2]
+    for model in range(len(logs)):
+        given, taken, highest = logs[model], relative[model * count * n :], peaks[model]
+        for value in range(count):
+            peak = given[0, value]
+            for i in range(1, n):
+                peak = max(peak, given[i, value])
+            highest[value] = peak = peak if peak > -math.inf else 0.0
+            for i in range(n):
+                taken[value * n + i] = given[i, value] - peak

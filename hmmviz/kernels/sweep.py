@@ -33,11 +33,11 @@ def sweep(
     log_weights: In3,
     rows: Indices,
     bounds: Indices,
-    forwards: bool,
-    backwards: bool,
     tables: Out4,
     lifts: Out3,
     totals: Out2,
+    forwards: bool,
+    backwards: bool,
 ) -> None:
     """For each model and sequence, fill the first table forwards and the last backwards.
 

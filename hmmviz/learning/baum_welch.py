@@ -33,7 +33,7 @@ StopReason = Literal["converged", "max_iter", "stopped", "identical_states"]
 class Training:
     """Index k is the model after k iterations. The objective is ℓ plus the pseudocounts' prior."""
 
-    models: Sequence[HMM] = field(repr=False)
+    models: History = field(repr=False)
     log_likelihoods: Floats = field(repr=False)
     objectives: Floats = field(repr=False)
     stop_reason: StopReason
@@ -55,7 +55,7 @@ class Training:
     def collapsed(self) -> tuple[int, ...]:
         """The states whose variance ended at its floor."""
         weights = self.em.obs.counts[None].astype(float)
-        flags = self.model.emission.collapsed(self.em.data, weights)
+        flags = self.models.last.emission.collapsed(self.em.data, weights)
         return tuple(np.flatnonzero(flags).tolist())
 
     def to_frame(self) -> "pd.DataFrame":
@@ -115,9 +115,8 @@ def train_together(
         likelihoods = sweeps.log_likelihoods()
         if iteration == 0 and likelihoods[0] == -np.inf:
             raise impossibility(starts[0], sweeps.evidence)
-        points = zip(
-            likelihoods.tolist(), (likelihoods + em.log_prior(batch)).tolist(), strict=True
-        )
+        objectives = likelihoods + em.log_prior(batch) if em.pseudocount else likelihoods
+        points = zip(likelihoods.tolist(), objectives.tolist(), strict=True)
         stopped = bool(progress and progress(iteration, max_iter))
         going = []
         for place, (member, point) in enumerate(zip(members, points, strict=True)):
@@ -126,15 +125,15 @@ def train_together(
             settled = tol > 0 and iteration > 0 and point[1] - curve[-2][1] < tol
             done = settled or stopped or iteration == max_iter
             if done or iteration % keep_every == 0:
-                kept[member][iteration] = batch.take([place]) if len(batch) > 1 else batch
+                kept[member][iteration] = batch.take([place]) if batch.size > 1 else batch
             if done:
                 reason: StopReason = "max_iter" if iteration == max_iter else "stopped"
                 if settled:
                     stuck = stuck_together(starts[member], kept[member][iteration].model())
                     reason = "identical_states" if stuck else "converged"
-                scores, objectives = frozen(np.array(curve).T)
+                scores, rising = frozen(np.array(curve).T)
                 history = History(em, kept[member])
-                results[member] = Training(history, scores, objectives, reason, em)
+                results[member] = Training(history, scores, rising, reason, em)
             else:
                 going.append(place)
         if not going:

@@ -60,7 +60,7 @@ class Expectation:
         blocks = {
             "start": _weighted(starts[0], log(batch.start)),
             "transition": _weighted(counts.outgoing[0], log(batch.outgoing)),
-            "emission": _weighted(counts.weights[0], logs.reshape(len(batch), batch.n_states, -1)),
+            "emission": _weighted(counts.weights[0], logs.reshape(batch.size, batch.n_states, -1)),
         }
         return {name: part for name, part in blocks.items() if name != "transition" or not merged}
 

@@ -21,7 +21,7 @@ class EM:
         if not 0 <= pseudocount < 1e100:
             raise HMMError(f"The pseudocount must be 0 or more, not {pseudocount}.")
         self.obs, self.data = obs, like.emission.read(obs)
-        self.free, self.pseudocount = Freedom.of(like, fixed), pseudocount
+        self.free, self.pseudocount = Freedom.of(like, fixed), float(pseudocount)
 
     def expect(self, batch: Batch, reuse: Sweeps | None = None) -> Sweeps:
         return Sweeps(batch, Evidence(batch.emission, batch.n_states, self.obs, self.data), reuse)
@@ -39,7 +39,7 @@ class EM:
 
     def _free_emissions(self, batch: Batch) -> Bools:
         cells = self.free.emission
-        return cells if len(batch) == 1 else np.concatenate([cells] * len(batch))
+        return cells if batch.size == 1 else np.concatenate([cells] * batch.size)
 
     def step(self, batch: Batch) -> Batch:
         return self.maximise(batch, self.expect(batch).counts())
@@ -52,7 +52,7 @@ class EM:
         return self.pseudocount * (
             log(np.where(self.free.start, batch.start, 1.0)).sum(axis=1)
             + log(np.where(self.free.transition, batch.outgoing, 1.0)).sum(axis=(1, 2))
-            + emission.reshape(len(batch), -1).sum(axis=1)
+            + emission.reshape(batch.size, -1).sum(axis=1)
         )
 
 

@@ -14,7 +14,7 @@ class History(Sequence[HMM]):
     def __init__(self, em: EM, kept: dict[int, Batch]) -> None:
         self._em, self._kept = em, kept
         self._length = max(kept) + 1
-        self._latest = 0, kept[0]
+        self._latest, self.last = (0, kept[0]), kept[self._length - 1]
 
     def __len__(self) -> int:
         return self._length

@@ -88,12 +88,14 @@ def _refitted(emission: Emission, obs: Observations, weights: Floats) -> Emissio
 def _clusters(emission: Numeric, obs: Observations, rng: np.random.Generator) -> Floats:
     """Give each value to the nearest of N centres, drawn at random or far apart (k-means++)."""
     means, deviations = emission.moments
-    points = np.nan_to_num((obs.numbers - means[0]) / np.where(deviations[0] > 0, deviations[0], 1))
+    points = (obs.numbers - means[0]) / np.where(deviations[0] > 0, deviations[0], 1)
+    points[np.isnan(points)] = 0
     power = rng.choice([0.0, 0.5, 1.0])
     nearest, owner = np.full(len(points), np.inf), np.zeros(len(points), dtype=int)
     chances = obs.counts * 1.0
     for state in range(emission.n_states):
-        centre = points[rng.choice(len(points), p=normalised(chances))]
+        reach = chances.cumsum()
+        centre = points[reach.searchsorted(rng.random() * reach[-1], side="right")]
         distances = ((points - centre) ** 2).sum(axis=1)
         owner[distances < nearest] = state
         nearest = np.minimum(nearest, distances)

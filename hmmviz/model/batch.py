@@ -1,33 +1,28 @@
 """Several models of one shape, as arrays, so that they can be scored and trained in one call."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
-from hmmviz.arrays import Floats, Ints, frozen, log
+from hmmviz.arrays import Floats, frozen
 from hmmviz.model.emissions import Emission
 from hmmviz.model.hmm import HMM
 
 
-@dataclass(frozen=True, eq=False)
 class Batch:
-    start: Floats  # R×N
-    outgoing: Floats  # R×N×N, or R×N×(N+1) with end probabilities
-    emission: Emission  # with R·N states
-    like: HMM  # for the names of the states, and whether they form a mixture
-    n_states: int = field(init=False)
-    transition: Floats = field(init=False)
-    closing: Floats = field(init=False)  # R×N: the end probabilities, or ones
+    """R models. Training makes one for each iteration, so making it must cost next to nothing."""
 
-    def __post_init__(self) -> None:
-        n, ends = self.start.shape[1], self.like.end is not None
-        vars(self).update(
-            n_states=n,
-            transition=np.ascontiguousarray(self.outgoing[:, :, :n] if ends else self.outgoing),
-            closing=self.outgoing[..., n].copy() if ends else _ones(self.start.shape),
-        )
+    def __init__(self, start: Floats, outgoing: Floats, emission: Emission, like: HMM) -> None:
+        self.start = start  # R×N
+        self.outgoing = outgoing  # R×N×N, or R×N×(N+1) with end probabilities
+        self.emission = emission  # with R·N states
+        self.like = like  # for the names of the states, and whether they form a mixture
+        self.size, self.n_states = start.shape
+        if like.end is None:
+            self.transition, self.closing = np.ascontiguousarray(outgoing), _ones(start.shape)
+        else:
+            self.transition, self.closing = outgoing[..., :-1].copy(), outgoing[..., -1].copy()
 
     @classmethod
     def of(cls, models: Sequence[HMM]) -> "Batch":
@@ -53,16 +48,9 @@ class Batch:
         tied = np.repeat(start[:, None], n, axis=1) if model.mixture else outgoing
         return cls(np.ascontiguousarray(start), tied, emission, model)
 
-    @cached_property
-    def log_transition(self) -> Floats:
-        return log(self.transition)
-
-    def __len__(self) -> int:
-        return len(self.start)
-
-    def take(self, members: Sequence[int] | Ints) -> "Batch":
-        states = (np.asarray(members)[:, None] * self.n_states + np.arange(self.n_states)).ravel()
-        emission = self.emission.take(states)
+    def take(self, members: list[int]) -> "Batch":
+        n = self.n_states
+        emission = self.emission.take(np.arange(self.size * n).reshape(-1, n)[members].ravel())
         return Batch(self.start[members], self.outgoing[members], emission, self.like)
 
     def model(self, member: int = 0) -> HMM:

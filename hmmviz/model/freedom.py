@@ -54,12 +54,12 @@ class Freedom(NamedTuple):
 
     @classmethod
     def of(cls, model: HMM, fixed: Fixed = ()) -> "Freedom":
-        locked = locked_cells(model, fixed)
-        return cls(
-            (model.start > 0) & ~locked["start"],
-            (model.outgoing > 0) & ~locked["transition"] & (not model.mixture),
-            model.emission.learnable() & ~locked["emission"],
-        )
+        moves = model.outgoing > (np.inf if model.mixture else 0)
+        free = cls(model.table("start") > 0, moves, model.emission.learnable())
+        if fixed != ():
+            for cells, locked in zip(free, locked_cells(model, fixed).values(), strict=True):
+                cells &= ~locked
+        return free
 
 
 def count_parameters(model: HMM, fixed: Fixed = ()) -> int:

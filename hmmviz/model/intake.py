@@ -19,6 +19,8 @@ def as_observations(
 ) -> Observations:
     if isinstance(obs, Observations):
         return obs
+    if type(obs) is np.ndarray and obs.ndim:
+        return Observations.of(obs)
     if isinstance(obs, str):
         return parse(obs)
     if hasattr(obs, "to_numpy"):
@@ -28,7 +30,7 @@ def as_observations(
     if not isinstance(obs, Iterable) or isinstance(obs, np.ndarray | dict | set | bytes):
         raise HMMError(f"Observations must be text, an array or a list, not {type(obs).__name__}.")
     check_limit("steps", len(obs) if isinstance(obs, Sized) else 0)
-    items = list(obs)
+    items: list[Any] = list(obs)
     # Arrays are the usual sequences, and there may be thousands.
     are_arrays = set(map(type, items)) == {np.ndarray} and items[0].ndim > 0
     if are_arrays or (items and all(map(_is_sequence, items))):

@@ -1,7 +1,7 @@
 """One or more sequences of symbols or numbers."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -31,9 +31,10 @@ class Observations:
     true_states: "Observations | None" = None  # state names, in sequences of the same lengths
     names: tuple[str, ...] | None = None  # of the sequences
     columns: tuple[str, ...] | None = None
+    steps: int = field(init=False)
 
     def __post_init__(self) -> None:
-        steps = len(self.codes)
+        steps = vars(self)["steps"] = len(self.codes)
         check_limit("steps", steps)
         if steps == 0:
             raise HMMError("There are no observations. Type some, or sample them from the model.")
@@ -67,10 +68,6 @@ class Observations:
         return f"<Observations: {self.steps:,} steps in {len(self):,} sequence(s)>"
 
     @property
-    def steps(self) -> int:
-        return len(self.codes)
-
-    @property
     def lengths(self) -> Ints:
         return self.bounds[1:] - self.bounds[:-1]
 
@@ -100,21 +97,21 @@ class Observations:
             raise HMMError(f"These observations have {self.width} columns, but symbols need one.")
         return tuple(None if x != x else label(x) for x in self.values[:, 0].tolist())
 
-    @cached_property
+    @property
     def numbers(self) -> Floats:
         """Each value as numbers, K×D."""
+        numbers = self.values if self.is_numeric else self._parsed_numbers
         if self.magnitude == np.inf:
-            self.refuse(np.isinf(self._numbers).max(axis=1), "is not a finite number.")
-        return self._numbers
+            self.refuse(np.isinf(numbers).max(axis=1), "is not a finite number.")
+        return numbers
 
     @cached_property
     def magnitude(self) -> float:
-        return magnitude(self._numbers)
+        """The largest absolute number."""
+        return magnitude(self.values if self.is_numeric else self._parsed_numbers)
 
     @cached_property
-    def _numbers(self) -> Floats:
-        if self.is_numeric:
-            return self.values
+    def _parsed_numbers(self) -> Floats:
         numbers, unreadable = np.full((len(self.values), 1), np.nan), []
         for index, name in enumerate(self.values):
             try:
@@ -208,18 +205,19 @@ def _encode(steps: Any) -> tuple[Array, Ints]:
         column = table[:, 0]
         if column.dtype.kind != "f":
             if 0 <= np.bitwise_or.reduce(column) < 256:  # so every value is, too
-                codes = column.astype(Codes)
-                return np.arange(codes.max() + 1.0)[:, None], codes
+                small = column.astype(Codes)
+                return np.arange(np.maximum.reduce(small) + 1.0)[:, None], small
             if max(-int(column.min()), int(column.max())) > 2**53:
                 return _encode_objects(column)
-        if _are_whole(column[:16]) and _are_whole(column):
+        if _are_whole(column):
             values, codes = np.unique(column, return_inverse=True)
             return values.astype(float)[:, None], codes.astype(Codes)
     return np.array(table, dtype=float, order="C"), np.arange(len(table), dtype=Codes)
 
 
 def _are_whole(column: Array) -> bool:
-    return not np.count_nonzero(np.floor(column) < column)
+    """Or missing. The first value usually settles it."""
+    return not (float(column[0]) % 1 > 0 or (np.floor(column) < column).any())
 
 
 def _encode_objects(steps: Any) -> tuple[Array, Ints]:

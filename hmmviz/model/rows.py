@@ -90,10 +90,10 @@ def reestimated(rows: Floats, counts: Floats, free: Bools, pseudocount: float) -
 
     A row with no counts keeps its values.
     """
-    result, width = np.array(rows, order="C"), rows.shape[-1]
-    counts, free = np.ascontiguousarray(counts, dtype=float), np.ascontiguousarray(free)
-    tables = counts.reshape(-1, width), free.reshape(-1, width)
-    share_out(*tables, float(pseudocount), result.reshape(-1, width), steps=rows.size)
+    result = rows.copy()
+    share_out(
+        counts.ravel(), free.ravel(), pseudocount, rows.shape[-1], result.ravel(), steps=rows.size
+    )
     return result
 
 

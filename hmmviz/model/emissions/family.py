@@ -106,9 +106,9 @@ class Emission(ABC):
     def _with(self, **arrays: Array) -> Self:
         """A copy with parameters that are valid by construction."""
         result = object.__new__(type(self))
-        vars(result).update(vars(self))
         for name, array in arrays.items():
-            vars(result)[name] = frozen(np.ascontiguousarray(array))
+            arrays[name] = frozen(np.ascontiguousarray(array))
+        vars(result).update(vars(self), **arrays)
         return result
 
     def arguments(self) -> dict[str, Any]:

@@ -74,15 +74,14 @@ class Gaussian(Numeric):
         return data
 
     def log_likelihoods(self, data: Array) -> Floats:
-        with np.errstate(over="ignore"):
-            return self._full_logs(data) if self.is_full else self._diagonal_logs(data)
-
-    def _diagonal_logs(self, data: Floats) -> Floats:
+        if self.is_full:
+            return self._full_logs(data)
         logs = np.empty((self.n_states, len(data)))
         arguments = map(np.ascontiguousarray, (data.T, self._means, self._variances))
-        normal_logs(*arguments, logs, steps=logs.size * self.width)
+        normal_logs(*arguments, logs, steps=len(logs) * data.size)
         return logs
 
+    @np.errstate(over="ignore")
     def _full_logs(self, data: Floats) -> Floats:
         logs = np.zeros((self.n_states, len(data)))
         for steps, seen in _patterns(data):

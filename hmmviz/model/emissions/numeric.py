@@ -28,7 +28,8 @@ class Numeric(Emission):
     @property
     def width(self) -> int:
         """D. The first parameter has one entry for each column."""
-        return int(getattr(self, self.parameters[0]).size // self.n_states)
+        first = vars(self)[self.parameters[0]]
+        return int(first.size // len(first))
 
     @property
     def centres(self) -> Floats:
