@@ -59,12 +59,7 @@ def long_sequences(
                 model = random_model(family, n)
                 against = ["scaling", "dynamax"] + ["log"] * (steps * n * n <= LOG_MODE_WORK)
                 must = MUST[work] if family == "categorical" else 2
-                too_slow = steps * n * n > 5e8
-                row.append(
-                    "–"
-                    if too_slow
-                    else ratio(speed_up(work, model, sampled(model, steps), against), must)
-                )
+                row.append(ratio(speed_up(work, model, sampled(model, steps), against), must))
             yield row
 
 
@@ -127,17 +122,9 @@ def main() -> None:
         for n in SIZES:
             kernel.compile(n)
     headings = ["", *HEADINGS]
-    print_table(
-        "Symbols, against the faster peer",
-        headings,
-        long_sequences("categorical", (10**4, 10**5, 10**6)),
-    )
-    for family in ("poisson", "gaussian"):
-        print_table(
-            f"{family.title()}, against the faster peer",
-            headings,
-            long_sequences(family, (10**4, 10**5)),
-        )
+    for family in ("categorical", "poisson", "gaussian"):
+        title = f"{family.title()}, against the faster peer"
+        print_table(title, headings, long_sequences(family, (10**4, 10**5, 10**6)))
     print_table("Short sequences, against hmmlearn", headings, short_sequences())
     print_table("Left to right, T = 10,000, against hmmlearn's log mode", headings, underflowing())
     print_table(

@@ -103,9 +103,10 @@ def dynamax(work: str, model: hv.HMM, obs: Any) -> Run:
             "Forward-backward": lambda p, x: infer(dx.hmm_smoother, p, x).smoothed_probs,
         }[work]
     )
+    compiled = jitted.lower(parameters, steps).compile()
 
     def run() -> float:
-        result = np.asarray(jitted(parameters, steps))
+        result = np.asarray(compiled(parameters, steps))
         return float(
             result[::97].mean()
             if result.ndim == 1

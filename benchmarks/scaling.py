@@ -37,12 +37,13 @@ def reading(megabytes: int) -> None:
 def measured(work, small: tuple[int, ...], large: tuple[int, ...]) -> list[str]:
     resource.setrlimit(resource.RLIMIT_AS, (CAP, CAP))
     seconds = []
-    for arguments in (small, small, large):  # the first run compiles
+    # First runs compile, and wait for a virtual machine's host to hand over the memory.
+    for arguments in (small, small, large, large):
         began = time.perf_counter()
         work(*arguments)
         seconds.append(time.perf_counter() - began)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    return [f"{seconds[2]:.1f} s", f"{seconds[2] / seconds[1]:.0f}×", f"{peak:.1f} GB"]
+    return [f"{seconds[3]:.1f} s", f"{seconds[3] / seconds[1]:.0f}×", f"{peak:.1f} GB"]
 
 
 CASES = {

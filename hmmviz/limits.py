@@ -26,6 +26,6 @@ def check_limit(what: str, amount: int) -> None:
 
 def check_count(what: str, count: object, least: int = 0) -> None:
     """Refuse an argument that is not a whole number from `least` up to the limit."""
-    if not isinstance(count, Integral) or int(count) < least:
+    if not isinstance(count, (int, Integral)) or int(count) < least:
         raise HMMError(f"The number of {what} must be a whole number from {least}, not {count!r}.")
     check_limit(what, int(count))

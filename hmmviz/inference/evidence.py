@@ -20,7 +20,7 @@ class Evidence:
     """
 
     def __init__(self, emission: Emission, n: int, obs: Observations, data: Array) -> None:
-        logs = np.ascontiguousarray(emission.log_likelihoods(data)).reshape(-1, n, len(data))
+        logs = emission.log_likelihoods(data).reshape(-1, n, len(data))
         self.obs = obs
         self._weights: Floats | None = None
         self.log_weights = np.empty((len(logs), len(data), n))

@@ -33,13 +33,12 @@ class EM:
             outgoing = np.repeat(start[:, None], batch.n_states, axis=1)
         else:
             outgoing = reestimated(batch.outgoing, counts.outgoing, free.transition, pseudocount)
-        cells = self._free_emissions(batch)
+        cells = free.emission if batch.size == 1 else self._free_emissions(batch)
         emission = batch.emission.refitted(self.data, counts.weights, cells, pseudocount)
         return Batch(start, outgoing, emission, batch.like)
 
     def _free_emissions(self, batch: Batch) -> Bools:
-        cells = self.free.emission
-        return cells if batch.size == 1 else np.concatenate([cells] * batch.size)
+        return np.concatenate([self.free.emission] * batch.size)
 
     def step(self, batch: Batch) -> Batch:
         return self.maximise(batch, self.expect(batch).counts())

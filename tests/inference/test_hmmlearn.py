@@ -29,7 +29,7 @@ def twin(model):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_scores_paths_and_training_agree(family):
-    model = random_model(np.random.default_rng(1), family, 4)
+    model = random_model(np.random.default_rng(1), family, 7)  # compiled as 4 + 2 + 1 lanes
     steps = hv.sample(model, 12_000, seed=0).observations.sequences[0].astype(float)
     table = steps.reshape(len(steps), -1).astype(float if family in FAMILIES[2:] else int)
     other = twin(model)

@@ -44,8 +44,10 @@ class Categorical(Emission):
 
     def read(self, obs: Observations) -> Ints:
         """Each value's column of B, or a negative number if it is missing."""
-        columns = np.array([self._column(name) for name in obs.labels], dtype=Codes)
-        if (step := obs.first_step_with(columns == _UNKNOWN)) is not None:
+        exact = self.alphabet.exact
+        found = [exact[name] if name in exact else self._column(name) for name in obs.labels]
+        columns = np.array(found, dtype=Codes)
+        if _UNKNOWN in found and (step := obs.first_step_with(columns == _UNKNOWN)) is not None:
             strangers = np.flatnonzero((columns == _UNKNOWN) & (obs.counts > 0))
             raise UnknownSymbolError(
                 f"{listed([obs.shown(step, 17)])} at {obs.place(step)} is not a symbol of this "

@@ -32,7 +32,7 @@ class Emission(ABC):
 
     @abstractmethod
     def log_likelihoods(self, data: Array) -> Floats:
-        """N×K, a new array. A missing value has log-likelihood 0 in every state."""
+        """N×K, a new C-ordered array. A missing value has log-likelihood 0 in every state."""
 
     @abstractmethod
     def refitted(self, data: Array, weights: Floats, free: Bools, pseudocount: float) -> Self:
