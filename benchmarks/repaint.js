@@ -4,7 +4,7 @@
     [...document.querySelectorAll(selector)].map((part) =>
       [part.textContent, ...[...part.querySelectorAll("image")].map((image) => image.getAttribute("href")),
        ...[...part.querySelectorAll(".js-line")].map((line) => line.getAttribute("d"))].join());
-  const drawn = () => [...document.querySelectorAll(".js-plotly-plot")].filter((plot) => plot.querySelector(".trace, .hm, .contour")).length;
+  const drawn = () => [...document.querySelectorAll(".js-plotly-plot")].filter((plot) => plot.querySelector(".trace, .hm, .contour, .shapelayer path")).length;
   const [before, figures] = [look(), drawn()];
   window.repaint = new Promise((done) => {
     const begin = ({ timeStamp }) => {

@@ -26,7 +26,9 @@ def log(values: Floats | float) -> Floats:
 
 def magnitude(values: Floats) -> float:
     """The largest absolute value, leaving NaN out."""
-    return float(np.fmax.reduce(np.abs(values), axis=None, initial=0.0))
+    return float(
+        max(np.fmax.reduce(values, None, initial=0), -np.fmin.reduce(values, None, initial=0))
+    )
 
 
 def normalised(rows: Array) -> Floats:

@@ -11,7 +11,7 @@ from hmmviz.kernels.wide import to_logs
 from hmmviz.learning.em_step import EM
 from hmmviz.model import HMM, Categorical, Observations
 from hmmviz.model.batch import Batch
-from hmmviz.model.observations import Codes
+from hmmviz.model.encoding import Codes
 
 MOST_STEPS = 5_000
 MOST_CELLS = 40_000  # steps × states, or steps × columns, in one simulation

@@ -48,8 +48,10 @@ def climb_curves(rungs: Sequence[Rung], iteration: int, stepped: bool, title: st
         x, y = [here, top, top], [*y, step.bound, step.log_likelihood]
         data.append(line(x, y, ACCENT, 2, "dot"))
         names = [*names, "", "θ<sup>t+1</sup>"]
-    downhill = "left" if top >= here else "right"  # the side where the curves leave room
-    sides = [f"bottom {downhill}", "bottom center", "top center"]
+    # No curve is above ℓ, and it falls away behind θᵗ. Close together, the labels turn apart.
+    behind, ahead = ("left", "right") if top >= here else ("right", "left")
+    is_close = abs(top - here) < 0.08 * (rung.x[-1] - rung.x[0])
+    sides = [f"top {behind}", "top center", f"top {ahead if is_close else 'center'}"]
     dot = {"size": 10, "color": ACCENT, "line": {"width": 1.5, "color": PAPER}}
     data.append(
         labels(x, y, names, 15, mode="markers+text", textposition=sides[: len(x)]) | {"marker": dot}

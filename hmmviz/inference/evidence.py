@@ -8,6 +8,7 @@ from hmmviz.arrays import Array, Floats, Ints
 from hmmviz.errors import HMMError
 from hmmviz.kernels.exponential import exponential
 from hmmviz.kernels.peaks import subtract_peaks
+from hmmviz.kernels.threads import BLOCK, in_blocks
 from hmmviz.model import HMM, Emission, Observations, ObservationsLike
 
 Steps = slice | Ints | int
@@ -19,13 +20,19 @@ class Evidence:
     Taking out each value's peak keeps far outliers from swamping the differences between states.
     """
 
+    _weights: Floats | None
+
     def __init__(self, emission: Emission, n: int, obs: Observations, data: Array) -> None:
-        logs = emission.log_likelihoods(data).reshape(-1, n, len(data))
-        self.obs = obs
-        self._weights: Floats | None = None
-        self.log_weights = np.empty((len(logs), len(data), n))
-        self.peaks = np.empty((len(logs), len(data)))
-        subtract_peaks(n, logs, self.log_weights.ravel(), self.peaks, steps=logs.size // n)
+        self.obs, self._weights = obs, None
+        models, count = emission.n_states // n, len(data)
+        self.log_weights, self.peaks = np.empty((models, count, n)), np.empty((models, count))
+        if models > 1 or count * n <= BLOCK:
+            _score(emission, data, self.log_weights, self.peaks)
+        else:
+            logs, peaks = self.log_weights, self.peaks
+            in_blocks(
+                lambda k: _score(emission, data[k], logs[:, k], peaks[:, k]), count, BLOCK // n
+            )
 
     @classmethod
     def of_one_sequence(cls, model: HMM, obs: ObservationsLike) -> "Evidence":
@@ -60,3 +67,9 @@ class Evidence:
     def log_emission(self, steps: Steps) -> Floats:
         """log bⱼ(oₜ) of the first model at these steps."""
         return self.log_weight(steps) + self.peaks[0][self.obs.codes[steps], None]
+
+
+def _score(emission: Emission, data: Array, log_weights: Floats, peaks: Floats) -> None:
+    models, count, n = log_weights.shape
+    logs = emission.log_likelihoods(data).reshape(models, n, count)
+    subtract_peaks(n, logs, log_weights.ravel(), peaks, steps=models * count)

@@ -1,4 +1,4 @@
-"""P(O), in memory that does not grow with the length."""
+"""P(O), from a forward pass that keeps only its latest row."""
 
 import numpy as np
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from hmmviz.arrays import Floats
 from hmmviz.kernels.dispatch import Kernel
+from hmmviz.kernels.threads import BLOCK, in_blocks
 from hmmviz.kernels.types import In1, Out1
 
 WORTH_IT = 4000
@@ -19,9 +20,12 @@ def exponential(logs: Floats) -> Floats:
     """For logs that are at most 0. Results too small to be normal floats may be 0."""
     if logs.size < WORTH_IT:
         return np.exp(logs)
-    result = np.empty(logs.shape)
-    _exponentiate(logs.ravel(), result.ravel(), steps=logs.size)
-    return result
+    flat, result = logs.ravel(), np.empty(logs.size)
+    if logs.size <= BLOCK:
+        _exponentiate(flat, result, steps=logs.size)
+    else:
+        in_blocks(lambda k: _exponentiate(flat[k], result[k], steps=BLOCK), logs.size, BLOCK)
+    return result.reshape(logs.shape)
 
 
 @Kernel

@@ -3,12 +3,15 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from math import ceil
 from typing import TypeVar
 
 Result = TypeVar("Result")
 
 CORES = os.cpu_count() or 1
 WORTH_A_THREAD = 500_000  # steps × (states + 2)²: about what waking a thread costs
+BLOCK = 200_000  # numbers: worth a thread, and still in the cache for a second pass
 
 _pool = ThreadPoolExecutor(max(CORES - 1, 1), thread_name_prefix="hmmviz-kernel")
 
@@ -25,3 +28,15 @@ def run_all(tasks: Sequence[Callable[[], Result]]) -> list[Result]:
         if futures[k - 1].cancel():
             results[k] = tasks[k]()
     return [results[k] if k in results else futures[k - 1].result() for k in range(len(tasks))]
+
+
+def in_blocks(work: Callable[[slice], None], count: int, size: int) -> None:
+    """Do the work on each block of `count` items."""
+    firsts = range(0, count, size)
+    share = ceil(len(firsts) / CORES)
+
+    def run(k: int) -> None:
+        for first in firsts[k : k + share]:
+            work(slice(first, first + size))
+
+    run_all([partial(run, k) for k in range(0, len(firsts), share)])

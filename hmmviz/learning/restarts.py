@@ -85,15 +85,16 @@ def fit(
     check_limit("states × symbols", pooled.table.size * n_states)
     seeds = np.random.default_rng(seed).spawn(restarts)
     size = max(1, min(BATCH_CELLS // (observations.steps * n_states), ceil(restarts / CORES)))
-    tally = _Tally(restarts, progress)
+    tally, starting = _Tally(restarts, progress), threading.Lock()
 
     def train(first: int) -> list[Training]:
         if tally.stopped and first:
             return []
-        starts = [
-            random_start(pooled, observations, n_states, structure, rng)
-            for rng in seeds[first : first + size]
-        ]
+        with starting:  # it is all Python, which two threads would only fight over
+            starts = [
+                random_start(pooled, observations, n_states, structure, rng)
+                for rng in seeds[first : first + size]
+            ]
         em = EM(starts[0], observations, pseudocount=pseudocount)
         runs = train_together(em, starts, max_iter, tol, max_iter + 1, tally.poll)
         tally.add(len(runs))

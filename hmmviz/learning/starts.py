@@ -88,19 +88,18 @@ def _refitted(emission: Emission, obs: Observations, weights: Floats) -> Emissio
 def _clusters(emission: Numeric, obs: Observations, rng: np.random.Generator) -> Floats:
     """Give each value to the nearest of N centres, drawn at random or far apart (k-means++)."""
     means, deviations = emission.moments
-    points = (obs.numbers - means[0]) / np.where(deviations[0] > 0, deviations[0], 1)
+    points = (obs.numbers - means[0]).T / np.where(deviations > 0, deviations, 1)[0, :, None]
     points[np.isnan(points)] = 0
-    power = rng.choice([0.0, 0.5, 1.0])
-    nearest, owner = np.full(len(points), np.inf), np.zeros(len(points), dtype=int)
-    chances = obs.counts * 1.0
+    power, counts = (0.0, 0.5, 1.0)[rng.integers(3)], obs.counts.astype(float)
+    nearest, owner = np.full(len(counts), np.inf), np.zeros(len(counts), dtype=int)
     for state in range(emission.n_states):
+        chances = counts * (nearest**power * (nearest > 0) + 1e-12) if state else counts
         reach = chances.cumsum()
-        centre = points[reach.searchsorted(rng.random() * reach[-1], side="right")]
-        distances = ((points - centre) ** 2).sum(axis=1)
-        owner[distances < nearest] = state
+        offsets = points - points[:, reach.searchsorted(rng.random() * reach[-1], "right"), None]
+        distances = np.einsum("dk,dk->k", offsets, offsets)
+        np.putmask(owner, distances < nearest, state)
         nearest = np.minimum(nearest, distances)
-        chances = obs.counts * (nearest**power * (nearest > 0) + 1e-12)
-    return (owner == np.arange(emission.n_states)[:, None]) * obs.counts * 1.0
+    return (owner == np.arange(emission.n_states)[:, None]) * counts
 
 
 def _stretches(obs: Observations, n: int, rng: np.random.Generator) -> Floats:

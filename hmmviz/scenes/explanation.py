@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from markupsafe import Markup
-
 from hmmviz.figures.formula import arithmetic_html, arithmetic_latex, term_colour
 from hmmviz.figures.html import Html, tag
 from hmmviz.model import Categorical
@@ -16,7 +14,7 @@ from hmmviz.teaching.solution import Solution
 def explanation(arithmetic: Arithmetic, paint: Callable[[Term], str] | None = None) -> Html:
     copy = copy_button("Copy LaTeX", arithmetic_latex(arithmetic))
     return stack(
-        Markup(arithmetic_html(arithmetic, paint)),
+        arithmetic_html(arithmetic, paint),
         tag("div.row.caption", tag("p.hint", arithmetic.meaning), copy),
         kind="tight",
     )

@@ -16,7 +16,8 @@ ACTIONS = int(os.environ.get("HMMVIZ_WALK", 50))
 LOOK = """() => {
     const all = (selector) => [...document.querySelectorAll(selector)];
     const code = document.querySelector('.stage pre')?.innerText ?? '';
-    const isBlank = (part) => part.offsetParent && !part.querySelector('.trace, .hm, .contour');
+    const drawing = '.trace, .hm, .contour, .shapelayer path';
+    const isBlank = (part) => part.offsetParent && !part.querySelector(drawing);
     return [document.querySelector('.stage').innerText.replace(code, ''), [
         ...all('[data-testid=stException]').map(() => 'exception'),
         ...all('.stage .figure').filter(isBlank).map((part) => `blank ${part.dataset.slot}`),

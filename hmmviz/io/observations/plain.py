@@ -9,8 +9,9 @@ import numpy as np
 from hmmviz.errors import HMMError
 from hmmviz.io.observations.numbers import is_gap, looks_numeric
 from hmmviz.limits import check_limit
+from hmmviz.model.encoding import Codes
 from hmmviz.model.names import MISSING
-from hmmviz.model.observations import Codes, Observations
+from hmmviz.model.observations import Observations
 from hmmviz.model.text import SEPARATORS, from_rows, parse_numbers, parse_symbols
 
 

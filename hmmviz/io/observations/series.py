@@ -14,8 +14,9 @@ from hmmviz.io.observations.roles import Roles, choose_roles
 from hmmviz.io.observations.table import Cells, Table
 from hmmviz.io.totals import is_total
 from hmmviz.limits import check_limit
+from hmmviz.model.encoding import Codes
 from hmmviz.model.names import listed
-from hmmviz.model.observations import Codes, Observations
+from hmmviz.model.observations import Observations
 
 
 def from_table(table: Table, wishes: Wishes, format: str) -> Reading:

@@ -14,8 +14,8 @@ from hmmviz.errors import HMMError
 from hmmviz.io.observations.layout import Layout
 from hmmviz.io.observations.numbers import AmbiguousNumberError, is_gap, looks_numeric, to_numbers
 from hmmviz.limits import check_limit
+from hmmviz.model.encoding import Codes
 from hmmviz.model.names import listed
-from hmmviz.model.observations import Codes
 
 MOST_COLUMNS = 16_384  # as in a spreadsheet
 

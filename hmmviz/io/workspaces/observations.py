@@ -7,7 +7,8 @@ import numpy as np
 from hmmviz.arrays import Array, Ints
 from hmmviz.io.workspaces.packing import Fetch, Keep, packed, require, unpacked
 from hmmviz.limits import check_limit
-from hmmviz.model.observations import Codes, Observations
+from hmmviz.model.encoding import Codes
+from hmmviz.model.observations import Observations
 
 
 def describe_observations(obs: Observations, keep: Keep) -> dict[str, Any]:

@@ -11,8 +11,9 @@ from hmmviz.errors import HMMError, UnknownSymbolError
 from hmmviz.kernels.counts import add_to_columns, column_logs
 from hmmviz.limits import check_limit
 from hmmviz.model.emissions.family import Emission, by_value
+from hmmviz.model.encoding import Codes
 from hmmviz.model.names import MISSING, Alphabet, checked_names, listed
-from hmmviz.model.observations import Codes, Observations
+from hmmviz.model.observations import Observations
 from hmmviz.model.rows import as_floats, checked_rows, free_parameters, reestimated
 from hmmviz.model.text import parse_symbols
 

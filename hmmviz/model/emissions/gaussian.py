@@ -1,6 +1,5 @@
 """Measurements, in one column or several."""
 
-from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
@@ -8,13 +7,14 @@ from numpy.typing import ArrayLike
 
 from hmmviz.arrays import Array, Bools, Floats, Ints, frozen, magnitude
 from hmmviz.errors import HMMError
-from hmmviz.kernels.measurements import LEAST_WEIGHT, LOG_TWO_PI, normal_logs
+from hmmviz.kernels.measurements import normal_logs
 from hmmviz.limits import check_limit
+from hmmviz.model.emissions.floors import may_reach_floor, variance_floors
+from hmmviz.model.emissions.full_covariance import full_logs, refit_full
 from hmmviz.model.emissions.numeric import Numeric, refit_column, require_numbers
 from hmmviz.model.observations import Observations
 from hmmviz.model.rows import as_floats
 
-FLOOR = 1e-10  # relative to the data, so that units do not matter
 LARGEST = 1e100  # its square, summed over any sequence, is still a float
 
 
@@ -75,27 +75,17 @@ class Gaussian(Numeric):
 
     def log_likelihoods(self, data: Array) -> Floats:
         if self.is_full:
-            return self._full_logs(data)
+            return full_logs(data, self.means, self.covariances)
         logs = np.empty((self.n_states, len(data)))
         arguments = map(np.ascontiguousarray, (data.T, self._means, self._variances))
         normal_logs(*arguments, logs, steps=len(logs) * data.size)
         return logs
 
-    @np.errstate(over="ignore")
-    def _full_logs(self, data: Floats) -> Floats:
-        logs = np.zeros((self.n_states, len(data)))
-        for steps, seen in _patterns(data):
-            values = np.ascontiguousarray(data[steps][:, seen].T)
-            roots = np.linalg.cholesky(self.covariances[:, seen][:, :, seen])
-            for state, (root, whiten) in enumerate(zip(roots, np.linalg.inv(roots), strict=True)):
-                scores = whiten @ (values - self.means[state, seen, None])
-                constant = np.log(root.diagonal()).sum() + 0.5 * len(root) * LOG_TWO_PI
-                logs[state, steps] = -0.5 * np.einsum("dk,dk->k", scores, scores) - constant
-        return logs
-
     def refitted(self, data: Array, weights: Floats, free: Bools, pseudocount: float) -> Self:
-        refit = self._refit_full if self.is_full else self._refit_diagonal
-        means, covariances = refit(data, weights, free)
+        if self.is_full:
+            means, covariances = refit_full(data, weights, free, self.means, self.covariances)
+        else:
+            means, covariances = self._refit_diagonal(data, weights, free)
         return self._with(
             means=means.reshape(self.means.shape),
             covariances=covariances.reshape(self.covariances.shape),
@@ -106,33 +96,17 @@ class Gaussian(Numeric):
         for d in range(width):
             spread = variances[d].copy()
             largest = refit_column(weights, data[:, d], free[:, d], means[d], spread)
-            if _may_reach_floor(spread, largest):
+            if may_reach_floor(spread, largest):
                 # One that starts below the floor is not pushed up: that could lower ℓ.
-                floor = _floors(data[:, [d]], weights, is_full=False)[0]
+                floor = variance_floors(data[:, [d]], weights, is_full=False)[0]
                 spread = np.maximum(spread, np.minimum(floor, variances[d]))
             np.copyto(variances[d], spread, where=free[:, width + d])
         return means.T, variances.T
 
-    def _refit_full(self, data: Floats, weights: Floats, free: Bools) -> tuple[Floats, Floats]:
-        """A locked cell holds its state's whole mean, or whole covariance."""
-        means, covariances = self.means.copy(), self.covariances.copy()
-        weights = weights.reshape(-1, len(data)) * ~np.isnan(data).all(axis=1)
-        patterns, floors = list(_patterns(data)), _floors(data, weights, is_full=True)
-        for state in np.flatnonzero(weights.sum(axis=1) > LEAST_WEIGHT):
-            shares = weights[state] / weights[state].sum()
-            values, doubt = _imputed(data, patterns, means[state], covariances[state], shares)
-            if free[state, : self.width].all():
-                means[state] = values @ shares
-            if free[state, self.width :].all():
-                values -= means[state, :, None]
-                spread = (values * shares) @ values.T + doubt
-                covariances[state] = _floored(spread, covariances[state], floors)
-        return means, covariances
-
     def collapsed(self, data: Array, weights: Floats) -> Bools:
-        if not (self.is_full or _may_reach_floor(self.covariances, magnitude(data))):
+        if not (self.is_full or may_reach_floor(self.covariances, magnitude(data))):
             return super().collapsed(data, weights)
-        unit = np.sqrt(_floors(data, weights, self.is_full))
+        unit = np.sqrt(variance_floors(data, weights, self.is_full))
         return np.linalg.eigvalsh(self.matrices / np.outer(unit, unit))[:, 0] < 1.01
 
     def sample(self, path: Ints, rng: np.random.Generator) -> Observations:
@@ -210,69 +184,3 @@ def _check_state(state: int, mean: Floats, spread: Floats) -> None:
                 f"The covariance matrix of state {state} is not positive definite: "
                 "its covariances are too large for its variances."
             )
-
-
-def _may_reach_floor(variances: Floats, largest_value: float) -> bool:
-    """Finding the floor takes a sort, so first see whether any variance could be near it."""
-    return bool(min(variances.flat) <= max(5 * FLOOR * (largest_value**2 or 1), 2e-300))
-
-
-def _floors(data: Floats, weights: Floats, is_full: bool) -> Floats:
-    """The least variance of each column, from the distinct values that occur in it.
-
-    It is a share of their typical gap squared, which no outlier or far cluster can inflate. A full
-    matrix that thin could not be inverted, so there it is a share of their variance.
-    """
-    occurs, floors = weights.reshape(-1, len(data)).any(axis=0), []
-    for column in data.T:
-        values = np.unique(column[occurs & ~np.isnan(column)])
-        if len(values) < 2:
-            floors.append(FLOOR * (float(values @ values) or 1.0))
-        elif is_full:
-            floors.append(FLOOR * float(values.var()))
-        else:
-            floors.append(FLOOR * float(np.quantile(np.diff(values), 0.5, method="lower")) ** 2)
-    return np.maximum(floors, 1e-300)
-
-
-def _floored(spread: Floats, current: Floats, floors: Floats) -> Floats:
-    unit = np.outer(np.sqrt(floors), np.sqrt(floors))
-    sizes, axes = np.linalg.eigh(spread / unit)
-    least = min(1.0, np.linalg.eigvalsh(current / unit)[0])
-    if max(sizes[0], least) < 1e-14 * sizes[-1]:
-        return current  # floats cannot hold so thin a matrix, and keeping this one cannot lower ℓ
-    if sizes[0] < least:
-        spread = (axes * np.maximum(sizes, least)) @ axes.T * unit
-    return (spread + spread.T) / 2
-
-
-def _patterns(data: Floats) -> Iterator[tuple[Ints | slice, Bools]]:
-    """The steps that have the same columns present, and those columns."""
-    present = ~np.isnan(data)
-    if present.all():
-        yield slice(None), present[0]
-        return
-    patterns, which = np.unique(present, axis=0, return_inverse=True)
-    for index, seen in enumerate(patterns):
-        if seen.any():
-            yield np.flatnonzero(which == index), seen
-
-
-def _imputed(
-    data: Floats,
-    patterns: list[tuple[Ints | slice, Bools]],
-    mean: Floats,
-    covariance: Floats,
-    shares: Floats,
-) -> tuple[Floats, Floats]:
-    """D×K values with gaps filled by their conditional means, and the variance that this omits."""
-    values, doubt = np.where(np.isnan(data), mean, data).T.copy(), np.zeros_like(covariance)
-    for steps, seen in patterns:
-        if not seen.all():
-            cross = covariance[np.ix_(seen, ~seen)]
-            slopes = np.linalg.solve(covariance[np.ix_(seen, seen)], cross).T
-            gaps = np.ix_(np.flatnonzero(~seen), np.arange(len(data))[steps])
-            values[gaps] += slopes @ (data[steps][:, seen] - mean[seen]).T
-            hidden = np.ix_(~seen, ~seen)
-            doubt[hidden] += shares[steps].sum() * (covariance[hidden] - slopes @ cross)
-    return values, doubt

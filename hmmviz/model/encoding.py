@@ -1,0 +1,63 @@
+"""Steps as distinct values and codes, so that a model scores each value only once."""
+
+from typing import Any
+
+import numpy as np
+
+from hmmviz.arrays import Array, Ints
+from hmmviz.errors import HMMError
+from hmmviz.limits import check_limit
+from hmmviz.model.names import MISSING, label
+
+Codes = np.int32
+
+
+def encode(steps: Any) -> tuple[Array, Ints]:
+    """The distinct values, and each step's index into them."""
+    if not isinstance(steps, np.ndarray) or steps.dtype.kind not in "iuf":
+        return _encode_objects(steps)
+    if steps.ndim not in (1, 2) or 0 in steps.shape[1:]:
+        raise HMMError(f"An array of observations must be T or T×D, not {steps.shape}.")
+    table = steps if steps.ndim == 2 else steps[:, None]
+    check_limit("columns of measurements", table.shape[1])
+    if table.shape[1] == 1 and len(table):
+        column = table[:, 0]
+        if column.dtype.kind != "f":
+            if 0 <= np.bitwise_or.reduce(column) < 256:  # so every value is, too
+                small = column.astype(Codes)
+                return np.arange(np.maximum.reduce(small) + 1.0)[:, None], small
+            if max(-int(column.min()), int(column.max())) > 2**53:
+                return _encode_objects(column)
+        if _are_whole(column):
+            values, codes = np.unique(column, return_inverse=True)
+            return values.astype(float)[:, None], codes.astype(Codes)
+    return np.array(table, dtype=float, order="C"), np.arange(len(table), dtype=Codes)
+
+
+def _are_whole(column: Array) -> bool:
+    """Or missing. The first value usually settles it."""
+    return not (float(column[0]) % 1 > 0 or (np.floor(column) < column).any())
+
+
+def _encode_objects(steps: Any) -> tuple[Array, Ints]:
+    if isinstance(steps, np.ndarray):
+        if steps.ndim == 2 and steps.shape[1] > 1:
+            try:
+                return encode(np.where(steps == MISSING, np.array(None), steps).astype(float))
+            except (TypeError, ValueError):
+                raise HMMError("Observations with several columns must be numbers.") from None
+        steps = steps.ravel().tolist()
+    try:
+        index = {value: code for code, value in enumerate(dict.fromkeys(steps))}
+    except TypeError:
+        raise HMMError("Give one sequence, or a list of sequences, but not a mixture.") from None
+    codes = np.fromiter(map(index.__getitem__, steps), dtype=Codes, count=len(steps))
+    if all(value is None or isinstance(value, float) for value in index):
+        return np.array(list(index), dtype=float)[:, None], codes
+    names = [None if _is_missing(value) else label(value) for value in index]
+    return np.array(names, dtype=object), codes
+
+
+def _is_missing(value: object) -> bool:
+    # NaN is unequal to itself, and pandas' NA answers any comparison with NA.
+    return value is None or str(value == value) != "True"
