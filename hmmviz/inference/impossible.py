@@ -12,7 +12,7 @@ from hmmviz.model.names import listed
 
 def impossibility(model: HMM, evidence: Evidence) -> ImpossibleSequenceError:
     obs, batch = evidence.obs, Batch.of([model])
-    forward = forward_only(batch, evidence, obs.steps)
+    forward = forward_only(batch, evidence, obs.steps, obs.bounds)
     sequence = int(np.argmin(forward.totals[0]))
     steps = slice(obs.bounds[sequence], obs.bounds[sequence + 1])
     reachable = forward.tables[0, 0, steps] > -np.inf

@@ -1,10 +1,13 @@
 """P(O), from a forward pass that keeps only its latest row."""
 
+from functools import partial
+
 import numpy as np
 
 from hmmviz.arrays import Floats
 from hmmviz.inference.evidence import Evidence
 from hmmviz.inference.sweeps import forward_only
+from hmmviz.kernels.threads import run_all, worth_splitting
 from hmmviz.model import HMM, Observations, ObservationsLike
 from hmmviz.model.batch import Batch
 
@@ -29,4 +32,10 @@ def batch_log_likelihoods(batch: Batch, obs: Observations) -> Floats:
 
 def _forward(batch: Batch, obs: Observations) -> tuple[Floats, Evidence]:
     evidence = Evidence(batch.emission, batch.n_states, obs, batch.emission.read(obs))
-    return forward_only(batch, evidence, rows=2).totals, evidence
+    run = partial(forward_only, batch, evidence, 2)
+    if len(obs) == 1 or not worth_splitting(batch.n_states, obs.steps):
+        return run(obs.bounds).totals, evidence
+    _ = evidence.weights  # computed once, before the threads part
+    middle = len(obs) // 2
+    halves = run_all([partial(run, obs.bounds[: middle + 1]), partial(run, obs.bounds[middle:])])
+    return np.hstack([half.totals for half in halves]), evidence

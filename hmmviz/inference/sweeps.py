@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmviz.arrays import Floats, log
+from hmmviz.arrays import Floats, Ints, log
 from hmmviz.inference.evidence import Evidence
 from hmmviz.kernels.gather import gather
 from hmmviz.kernels.sweep import sweep
@@ -23,10 +23,11 @@ class Sweep(NamedTuple):
 class Tables:
     """Room for one pass or for both. With `rows` = 2, a pass keeps only its latest."""
 
-    def __init__(self, batch: Batch, rows: int, sequences: int, passes: int) -> None:
-        shape = passes, batch.size, rows
+    def __init__(self, batch: Batch, rows: int, bounds: Ints, passes: int) -> None:
+        """`bounds` are those of the sequences to pass over."""
+        shape, self.bounds = (passes, batch.size, rows), bounds
         self.tables, self.lifts = np.empty((*shape, batch.n_states)), np.empty(shape)
-        self.totals = np.empty((batch.size, sequences))  # log P, without the evidence's peaks
+        self.totals = np.empty((batch.size, len(bounds) - 1))  # log P, without the evidence's peaks
         self.log_matrix: Floats
 
     def fill(self, batch: Batch, evidence: Evidence, split: bool = False) -> None:
@@ -36,7 +37,7 @@ class Tables:
         run = partial(
             sweep, batch.n_states, batch.start, batch.closing, matrix,
             matrix.mT.copy() if both else matrix, self.log_matrix, evidence.weights,
-            evidence.log_weights, obs.codes, obs.bounds, self.tables, self.lifts, self.totals,
+            evidence.log_weights, obs.codes, self.bounds, self.tables, self.lifts, self.totals,
             steps=batch.size * obs.steps,
         )  # fmt: skip
         if split:
@@ -45,8 +46,8 @@ class Tables:
             run(True, both)
 
 
-def forward_only(batch: Batch, evidence: Evidence, rows: int) -> Tables:
-    tables = Tables(batch, rows, len(evidence.obs), passes=1)
+def forward_only(batch: Batch, evidence: Evidence, rows: int, bounds: Ints) -> Tables:
+    tables = Tables(batch, rows, bounds, passes=1)
     tables.fill(batch, evidence)
     return tables
 
@@ -74,7 +75,7 @@ class Sweeps:
         if reuse and reuse.batch.size == batch.size:
             self._tables: Tables = reuse._tables
         else:
-            self._tables = Tables(batch, obs.steps, len(obs), passes=2)
+            self._tables = Tables(batch, obs.steps, obs.bounds, passes=2)
         self._tables.fill(batch, evidence, self.split)
 
     @property

@@ -6,6 +6,7 @@ from typing import TypeVar
 from hmmviz.arrays import Floats
 from hmmviz.kernels.dispatch import Kernel, helper, inlined
 from hmmviz.kernels.rows import (
+    VERY_FEW,
     Row,
     bits_below,
     entry,
@@ -43,16 +44,21 @@ def fill_delta(
     path: OutIndices,
 ) -> float:
     """Fill δ, without the weights' peaks, and the path's last state. Returns log P(O, path)."""
-    taken_out = 0.0
-    best, carried = load(states, log_start, 0), scratch(states, 1)
-    for t in range(len(rows)):
-        best = best + load(states, log_weight, rows[t])
-        taken_out += entry(peaks, rows[t])
+    early, before = len(states) <= VERY_FEW, scratch(states, 1)
+    best = load(states, log_start, 0) + load(states, log_weight, rows[0])
+    store(delta, 0, best)
+    taken_out = peaks[rows[0]]
+    for t in range(1, len(rows)):
+        row = entry(rows, t)
+        emitted = load(states, log_weight, row)
+        store(before, 0, best)
+        for i in range(len(states)):
+            move = load(states, log_matrix, i)
+            way = (move + emitted if early else move) + before[0, i]
+            best = larger(way, best) if i else way
+        best = best if early else best + emitted
         store(delta, t, best)
-        store(carried, 0, best)
-        best = load(states, log_matrix, 0) + carried[0, 0]
-        for i in range(1, len(states)):
-            best = larger(load(states, log_matrix, i) + carried[0, i], best)
+        taken_out += entry(peaks, row)
     last = path[-1] = winner(load(states, delta, len(rows) - 1) + load(states, log_end, 0))
     return delta[-1, last] + log_end[last] + taken_out
 

@@ -118,8 +118,8 @@ def _row_result(row: Any, other: Any) -> Any:
     return row if isinstance(row, RowType) and other in (row, types.float64) else None
 
 
-# These flags allow fused multiply-adds and other orders of summing. Infinities stay exact.
-_add = partial(ir.IRBuilder.fadd, flags=("contract", "reassoc", "nsz"))
+# This flag allows fused multiply-adds. Infinities stay exact.
+_add = partial(ir.IRBuilder.fadd, flags=("contract",))
 for _function, _operation in (
     (operator.add, _add),
     (operator.sub, partial(ir.IRBuilder.fsub, flags=("contract",))),

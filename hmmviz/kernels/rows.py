@@ -12,6 +12,10 @@ from hmmviz.arrays import Array, Floats
 
 Row = Floats
 
+# With so few states, a step mostly waits for the row before. So a recursion puts the step's weights
+# into the matrix meanwhile, although that is more arithmetic than putting them into the row.
+VERY_FEW = 4
+
 
 def load(states: Sized, table: Floats, index: int) -> Row:
     """Row `index`, which must not be negative, of a table with N columns, or a lone row."""

@@ -9,7 +9,18 @@ from collections.abc import Sized
 
 from hmmviz.arrays import Floats, Ints
 from hmmviz.kernels.dispatch import Kernel, helper, inlined
-from hmmviz.kernels.rows import Row, all_above, entry, larger, likely, load, scratch, store, total
+from hmmviz.kernels.rows import (
+    VERY_FEW,
+    Row,
+    all_above,
+    entry,
+    larger,
+    likely,
+    load,
+    scratch,
+    store,
+    total,
+)
 from hmmviz.kernels.types import In2, In3, Indices, Out2, Out3, Out4
 from hmmviz.kernels.wide import from_log, from_probability, log_add, log_of
 
@@ -90,11 +101,12 @@ def _advance(states: Sized, way: Way, seen: Seen, t: int, carried: Row) -> tuple
     direction, matrix, log_matrix, table, lifts = way
     weight, log_weight, rows, wrap = seen
     row, there, lift = entry(rows, t), (t + direction) & wrap, 0.0
-    joint = scratch(states, 1)
-    store(joint, 0, carried * load(states, weight, row))
-    carried = load(states, matrix, 0) * joint[0, 0]
-    for i in range(1, len(states)):
-        carried = carried + load(states, matrix, i) * joint[0, i]
+    early, emitted, held = len(states) <= VERY_FEW, load(states, weight, row), scratch(states, 2)
+    store(held, 0, carried if early else carried * emitted)
+    store(held, 1, emitted)
+    for i in range(len(states)):
+        moved = load(states, matrix, i) * (held[1, i] if early else 1.0) * held[0, i]
+        carried = carried + moved if i else moved
     store(table, there, carried)
     if not likely(all_above(carried, LOW)):
         lift = _repair(table[t & wrap], log_weight[row], log_matrix, table[there])

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 import hmmviz as hv
 from hmmviz.kernels.exponential import exponential
 from hmmviz.kernels.peaks import subtract_peaks
-from hmmviz.kernels.threads import run_all
+from hmmviz.kernels.threads import BLOCK, run_all
 from tests.support import FAMILIES, random_model, random_steps
 
 
@@ -17,6 +17,7 @@ def answers():
         posterior, best = hv.forward_backward(model, sequences[0]), hv.viterbi(model, sequences[0])
         yield from (posterior.gamma, posterior.log_beta, best.path, best.log_delta, best.ties)
         yield hv.baum_welch(model, sequences, max_iter=1).model.outgoing
+        yield hv.log_likelihood(model, sequences)
         yield hv.sample(model, 20, seed).path
 
 
@@ -43,3 +44,13 @@ def test_the_long_exponential_is_numpys_to_rounding():
         np.random.default_rng(0).uniform(0, 707, 10**5), [0, 1e-300, 1e-9, 800, np.inf]
     )
     assert_allclose(exponential(logs), np.exp(logs), rtol=5e-16, atol=0)
+
+
+@pytest.mark.parametrize("family", ["gaussian", "full"])
+def test_data_scored_in_blocks_give_the_sum_of_their_parts(family):
+    rng = np.random.default_rng(0)
+    model = random_model(rng, family, 3)
+    steps = hv.sample(model, BLOCK + 1000, seed=0).observations.sequences[0]
+    parts = np.array_split(steps, 8)
+    expected = sum(hv.log_likelihood(model, part) for part in parts)
+    assert hv.log_likelihood(model, parts) == pytest.approx(expected, rel=1e-12)
