@@ -23,7 +23,7 @@ STOCK = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=
 STOCK += ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false", "--server.port")
 STOCK_FOLDER = ROOT / "benchmarks" / "stock"
 WATCH = (ROOT / "benchmarks" / "repaint.js").read_text()
-PLOTS, CELL = ".js-plotly-plot", '[data-cell="transition:0:0"]'
+PLOTS, CELL = ":is(.plot, .stPlotlyChart)", '[data-cell="transition:0:0"]'
 ROUNDS, EDITS, WARM_UP = 3, 13, 6
 WAVE = """async (cell) => {
     const middle = document.querySelector(cell).getBoundingClientRect().x;

@@ -38,6 +38,8 @@ def reached_from(origins: Bools, edges: Bools) -> Bools:
 
 def impossible_steps(model: HMM, path: Sequence[int] | Ints) -> Ints:
     """The steps at which one sequence's path starts, arrives or ends with probability 0."""
+    if model.start.all() and model.outgoing.all():
+        return np.empty(0, dtype=int)
     states = np.asarray(path)
     ruled_out = np.append(model.start[states[0]], model.transition[states[:-1], states[1:]]) == 0
     ruled_out[-1] |= model.closing[states[-1]] == 0

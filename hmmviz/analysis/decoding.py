@@ -49,6 +49,8 @@ def true_path(model: HMM, truth: Observations, path: Ints) -> Ints:
     """Each true state as the model's state that stands for it, or −1 if there is none."""
     if not truth.alphabet:
         return np.full(truth.steps, -1)
+    if _are_named(truth.alphabet, model.states):
+        return state_indices(truth, model.states)
     table = _tabulate(model, truth, path)
     return np.append(table.partners, -1)[state_indices(truth, table.labels)]
 
@@ -70,10 +72,13 @@ def _tabulate(model: HMM, true_states: ObservationsLike, path: Ints) -> Confusio
     return Confusion(names, model.states, counts[order], accuracy, partners[order])
 
 
+def _are_named(labels: tuple[str, ...], states: tuple[str, ...]) -> bool:
+    """A fit merely numbers its states, which says nothing of the labels."""
+    return set(labels) <= set(states) and states != tuple(map(str, range(len(states))))
+
+
 def _partners(labels: tuple[str, ...], states: tuple[str, ...], counts: Ints) -> Ints:
-    """By name if possible. A fit merely numbers its states, which says nothing of the labels."""
-    numbered = states == tuple(map(str, range(len(states))))
-    if set(labels) <= set(states) and not numbered:
+    if _are_named(labels, states):
         return np.array([states.index(name) for name in labels])
     from scipy.optimize import linear_sum_assignment
 

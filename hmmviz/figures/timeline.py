@@ -6,6 +6,7 @@ import numpy as np
 
 from hmmviz.arrays import Array, Floats, Ints
 from hmmviz.figures.theme import MUTED, Spec, axis, labels, text, width_of
+from hmmviz.kernels.summaries import count_runs, sum_runs
 from hmmviz.model import Observations
 
 BINS = 400
@@ -31,7 +32,7 @@ class Timeline:
         self.size = self.stop - self.begin
         self.is_binned = self.size > bins
         edges = np.linspace(self.begin, self.stop, min(self.size, bins) + 1)
-        self.edges: Ints = edges.round().astype(int)
+        self.edges: Ints = edges.round().astype(np.int32)
         self.borders: Floats = self.edges.astype(float) - 0.5
         self.centres: Floats = (self.borders[:-1] + self.borders[1:]) / 2
 
@@ -48,19 +49,21 @@ class Timeline:
             operation.reduceat(values, self.edges[:-1] - self.begin) if self.is_binned else values
         )
 
-    def mean(self, table: Array) -> Floats:
+    def mean(self, table: Floats) -> Floats:
         """The mean in each bin of a table with one row for each step of the sequence."""
-        return (self.reduce(np.add, np.asarray(table[self.steps], float)).T / np.diff(self.edges)).T
+        if not self.is_binned:
+            return table[self.steps]
+        sums = np.empty((len(self.centres), table.shape[1]))
+        sum_runs(table.shape[1], table, self.edges, sums, steps=self.size)
+        return sums / np.diff(self.edges)[:, None]
 
     def commonest(self, path: Ints) -> Ints:
         """The state that takes up most of each bin. −1 is an unknown state."""
         if not self.is_binned:
             return path[self.steps]
-        n = int(path.max()) + 2
-        keys = (
-            np.repeat(np.arange(len(self.centres)) * n + 1, np.diff(self.edges)) + path[self.steps]
-        )
-        return np.bincount(keys, minlength=len(self.centres) * n).reshape(-1, n).argmax(axis=1) - 1
+        counts = np.zeros((len(self.centres), int(path.max()) + 2))
+        count_runs(np.ascontiguousarray(path, np.int32), self.edges, counts, steps=self.size)
+        return counts.argmax(axis=1) - 1
 
     def name(self, step: int) -> str:
         return f"{step + self.origin:,}" if self.obs.times is None else str(self.obs.times[step])

@@ -10,6 +10,7 @@ from hmmviz.errors import HMMError
 from hmmviz.inference.evidence import Evidence, Steps
 from hmmviz.inference.impossible import impossibility
 from hmmviz.inference.sweeps import Sweeps
+from hmmviz.kernels.summaries import largest_products
 from hmmviz.kernels.sweep import TRUSTED
 from hmmviz.kernels.wide import to_logs
 from hmmviz.model import HMM, Observations, ObservationsLike
@@ -83,12 +84,15 @@ class Posterior:
     def filtered_path(self) -> Ints:
         """The likeliest state at each step, given the observations up to it."""
         table, codes = self.sweeps.forward.table[0], self.observations.codes
-        joint = self.evidence.weights[0].take(codes, axis=0)
-        joint *= np.maximum(table, 0)
-        path = joint.argmax(axis=1)
-        doubtful = np.flatnonzero(np.take_along_axis(joint, path[:, None], axis=1) < TRUSTED)
+        path = _largest_products(table, self.evidence.weights[0], codes, TRUSTED)
+        doubtful = np.flatnonzero(path < 0)
         path[doubtful] = self._forward(doubtful).argmax(axis=1)
         return path
+
+    def smoothed_path(self) -> Ints:
+        """The likeliest state at each step, given all the observations."""
+        steps, n = self.gamma.shape
+        return _largest_products(self.gamma, np.ones((1, n)), np.zeros(steps, np.int32), 0.0)
 
     def log_alpha_at(self, steps: Steps) -> Floats:
         return self._forward(steps) + self._forward_scale[steps, None]
@@ -145,3 +149,9 @@ class Posterior:
 
     def _repr_html_(self) -> str:
         return f"<p>log P(O) = {self.log_likelihood:.6g}</p>{self.to_frame().to_html(max_rows=20)}"
+
+
+def _largest_products(table: Floats, weights: Floats, rows: Ints, least: float) -> Ints:
+    path = np.empty(len(table), dtype=np.int32)
+    largest_products(table.shape[1], table, weights, rows, least, path, steps=len(table))
+    return path

@@ -40,7 +40,7 @@ class Solution:
         """Three answers to "which state?", and the true states if known (−1 where they are not)."""
         paths = {
             "Filtered": self.posterior.filtered_path(),
-            "Smoothed": self.posterior.gamma.argmax(axis=1),
+            "Smoothed": self.posterior.smoothed_path(),
             "Viterbi": self.best.path,
         }
         if truth := self.obs.true_states:

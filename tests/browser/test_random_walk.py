@@ -16,7 +16,8 @@ ACTIONS = int(os.environ.get("HMMVIZ_WALK", 50))
 LOOK = """() => {
     const all = (selector) => [...document.querySelectorAll(selector)];
     const code = document.querySelector('.stage pre')?.innerText ?? '';
-    const drawing = '.trace, .hm, .contour, .shapelayer path';
+    // With one step, ξ is only a note.
+    const drawing = '.trace, .hm, .contour, .shapelayer path, [data-slot=xi] .letters text';
     const isBlank = (part) => part.offsetParent && !part.querySelector(drawing);
     return [document.querySelector('.stage').innerText.replace(code, ''), [
         ...all('[data-testid=stException]').map(() => 'exception'),

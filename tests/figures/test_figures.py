@@ -1,3 +1,4 @@
+import statistics
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ from numpy.testing import assert_allclose
 
 import hmmviz as hv
 from hmmviz.figures.formula import arithmetic_latex
+from hmmviz.figures.timeline import Timeline
 from hmmviz.notation import decimals, from_log, number
 from hmmviz.teaching.arithmetic import Explainer
 from hmmviz.teaching.expression import Source
@@ -71,3 +73,12 @@ def test_notation():
         "0",
         "0.0000",
     )
+
+
+def test_bins_hold_the_mean_and_the_commonest_state(every_way):
+    rng = np.random.default_rng(0)
+    table, path = rng.random((100, 3)), rng.integers(-1, 3, 100)
+    timeline = Timeline(hv.Observations.of(np.zeros(100)), (10, 94), bins=12)
+    assert np.allclose(timeline.mean(table), table[10:94].reshape(12, 7, 3).mean(axis=1))
+    commonest = [min(statistics.multimode(run)) for run in path[10:94].reshape(12, 7)]
+    assert timeline.commonest(path).tolist() == commonest

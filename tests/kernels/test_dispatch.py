@@ -18,6 +18,8 @@ def answers():
         yield from (posterior.gamma, posterior.log_beta, best.path, best.log_delta, best.ties)
         yield hv.baum_welch(model, sequences, max_iter=1).model.outgoing
         yield hv.log_likelihood(model, sequences)
+        assert (posterior.filtered_path() == posterior.filtered.argmax(axis=1)).all()
+        assert (posterior.smoothed_path() == posterior.gamma.argmax(axis=1)).all()
         yield hv.sample(model, 20, seed).path
 
 

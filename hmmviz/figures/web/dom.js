@@ -1,9 +1,10 @@
 // Update a page from new HTML in place, so that focus, scrolling and half-typed text survive.
 
+const FIELDS = "input, textarea, select"; // their values are not in their HTML
 const keyOf = (node) => node.dataset?.slot ?? node.dataset?.key;
 
 export function morph(element, html) {
-  if (element.shownHtml === html && !element.querySelector("input, textarea, select")) return;
+  if (element.shownHtml === html && !element.querySelector(FIELDS)) return;
   element.shownHtml = html;
   const template = document.createElement("template");
   template.innerHTML = html;
@@ -23,6 +24,7 @@ function morphChildren(parent, wanted) {
 }
 
 function morphNode(node, next) {
+  if (node.isEqualNode(next) && !node.matches?.(`${FIELDS}, :has(${FIELDS})`)) return node;
   if (node.nodeType !== Node.ELEMENT_NODE) {
     if (node.data !== next.data) node.data = next.data;
     return node;
@@ -35,7 +37,7 @@ function morphNode(node, next) {
     if (node.getAttribute(name) !== value) node.setAttribute(name, value);
   }
   if (!("slot" in node.dataset)) morphChildren(node, next);
-  if (node.matches("input, textarea, select") && !node.beingEdited) setValue(node, value);
+  if (node.matches(FIELDS) && !node.beingEdited) setValue(node, value);
   return node;
 }
 

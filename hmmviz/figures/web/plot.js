@@ -1,5 +1,6 @@
 // One Plotly figure, with marks drawn over it. Marks cost no Plotly redraw.
-import { element } from "./dom.js";
+import { element, morph } from "./dom.js";
+import { lettering, withoutLettering } from "./lettering.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const MOST_STILLS = 100;
@@ -9,7 +10,8 @@ export class Plot {
     this.node = element("div", { class: "plot" });
     this.graph = graph();
     this.overlay = element("svg", { class: "marks", "aria-hidden": "true" }, SVG);
-    this.node.append(this.graph, this.overlay, this.saveButtons(name));
+    this.letters = element("div", { class: "letters", "aria-hidden": "true" });
+    this.node.append(this.graph, this.letters, this.overlay, this.saveButtons(name));
     this.stills = new Map();
     // Asking for the width at each drawing would force the page to be laid out each time.
     new ResizeObserver(([{ contentRect }]) => {
@@ -26,7 +28,7 @@ export class Plot {
       button.textContent = format.toUpperCase();
       const scale = format === "png" ? 3 : 1;
       const size = () => ({ width: this.width, height: this.spec.layout.height });
-      button.onclick = () => Plotly.downloadImage(JSON.parse(this.text), { format, filename, scale, ...size() });
+      button.onclick = () => Plotly.downloadImage(this.figure, { format, filename, scale, ...size() });
       bar.append(button);
     }
     return bar;
@@ -37,7 +39,9 @@ export class Plot {
     this.spec = spec;
     this.width = spec.layout.width ?? (this.room ||= this.node.clientWidth);
     if (!this.width) return;
-    const text = this.written(spec, swaps);
+    this.figure = this.coloured(spec, swaps);
+    const [bare, lettered] = withoutLettering(this.figure);
+    const text = JSON.stringify(bare);
     if (text !== this.text) {
       this.text = text;
       Object.assign(this.node.style, { width: spec.layout.width ? `${this.width}px` : "", height: `${spec.layout.height}px` });
@@ -45,21 +49,22 @@ export class Plot {
       if (picture !== this.node.firstChild) this.node.firstChild.replaceWith(picture);
       if (picture === this.graph) render(picture, text);
     }
+    morph(this.letters, lettered.length ? lettering(lettered, spec.layout.font.family, this.scales()) : "");
     this.overlay.replaceChildren(...marks.flatMap((mark) => this.shapes(mark)));
   }
 
   // Draw a figure out of sight and keep a copy, which takes a tenth of the time to show.
   prepare(spec, swaps) {
-    const text = this.written(spec, swaps);
+    const text = JSON.stringify(withoutLettering(this.coloured(spec, swaps))[0]);
     if (!this.width || this.stills.has(text)) return;
     render((this.easel ??= graph()), text);
     this.stills.set(text, this.easel.cloneNode(true));
     if (this.stills.size > MOST_STILLS) this.stills.delete(this.stills.keys().next().value);
   }
 
-  written({ data, layout }, swaps) {
+  coloured({ data, layout }, swaps) {
     const text = JSON.stringify({ data, layout: { ...layout, width: this.width } });
-    return text.replace(/#[0-9a-f]{6}/g, (colour) => swaps[colour] ?? colour);
+    return JSON.parse(text.replace(/#[0-9a-f]{6}/g, (colour) => swaps[colour] ?? colour));
   }
 
   // Figures that take marks or clicks state their ranges and margins, which fix the scales.
