@@ -11,7 +11,7 @@ from hmmviz.analysis.statistics import Statistic
 from hmmviz.arrays import Floats
 from hmmviz.model import Categorical, Observations
 from hmmviz.model.names import listed
-from hmmviz.notation import decimals, number
+from hmmviz.notation import decimals
 
 LEAST_SCORE = 4.0  # standard deviations
 MARGIN = 1.15  # over the oddest simulation
@@ -71,7 +71,7 @@ def _scores(measures: Measures) -> Iterator[Finding]:
         real, usual = -totals[0, 0] / steps_seen, -totals[1:].mean() / steps_seen
         message = (
             f"The data are {'more' if real > usual else 'less'} surprising than the model expects: "
-            f"{number(real, 3)} nats a step, against {number(usual, 3)} in its simulations."
+            f"{decimals(real, 2)} nats a step, against {decimals(usual, 2)} in its simulations."
         )
         yield Finding("surprise-level", "warning", message, "surprise")
 

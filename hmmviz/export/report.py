@@ -11,8 +11,9 @@ from markupsafe import Markup
 from hmmviz.figures.files import PLOTLY_JS, WEB
 from hmmviz.figures.html import Html, joined, tag, to_json
 from hmmviz.figures.tables import parameter_table
-from hmmviz.figures.theme import PALETTE, visible
+from hmmviz.figures.theme import PALETTE
 from hmmviz.model.hmm import MATRICES
+from hmmviz.model.names import visible
 from hmmviz.model.text import to_text
 from hmmviz.model.workspace import Workspace
 from hmmviz.notation import counted

@@ -50,7 +50,7 @@ def climb_curves(rungs: Sequence[Rung], iteration: int, stepped: bool, title: st
         names = [*names, "", "θ<sup>t+1</sup>"]
     # No curve is above ℓ, and it falls away behind θᵗ. Close together, the labels turn apart.
     behind, ahead = ("left", "right") if top >= here else ("right", "left")
-    is_close = abs(top - here) < 0.08 * (rung.x[-1] - rung.x[0])
+    is_close = abs(top - here) < 0.025 * (rung.x[-1] - rung.x[0])
     sides = [f"top {behind}", "top center", f"top {ahead if is_close else 'center'}"]
     dot = {"size": 10, "color": ACCENT, "line": {"width": 1.5, "color": PAPER}}
     data.append(

@@ -28,7 +28,13 @@ from hmmviz.notation import number
 WIDTH = 290
 MOST_STATES = 10
 MOST_EDGES = 16
-WIDTHS = ((0.0, 1.0), (0.2, 2.0), (0.55, 3.4))  # the least probability of each line width
+LEGIBLE = 0.001  # a smaller probability is too long to write between arrows
+WIDTHS = (
+    (0.0, 0.4),
+    (LEGIBLE, 1.0),
+    (0.2, 2.0),
+    (0.55, 3.4),
+)  # the least probability of each line width
 ALONG = np.linspace(0, 1, 9)
 BREAK = complex(np.nan, np.nan)
 
@@ -72,13 +78,8 @@ def diagram(model: HMM) -> Spec:
         strokes.setdefault(width, []).extend([*curve[:-1], BREAK])
         heading = round(90 - np.angle(curve[-1] - curve[-2], deg=True))
         spots.append(Spot(curve[-1], size=9, symbol="arrow", angle=heading))
-        if n <= 3 or len(edges) <= 8:
-            spots.append(
-                Spot(
-                    place,
-                    number(weight, 2 if 1e-4 <= weight < 0.99 else 4 if weight >= 0.99 else 1),
-                )
-            )
+        if n <= 2 or (weight >= LEGIBLE and (n == 3 or len(edges) <= 8)):
+            spots.append(Spot(place, _label(weight, has_room=n <= 2)))
     font = min(13.5, 13.5 * (2 * radius - 4) / width_of(names, letters) + 1)
     spots += [
         Spot(
@@ -96,6 +97,12 @@ def diagram(model: HMM) -> Spec:
     return figure(
         [*data, _trace(spots)], height + bottom, (0, 0, bottom, 0), width=WIDTH, xaxis=x, yaxis=y
     )
+
+
+def _label(weight: float, has_room: bool) -> str:
+    if weight < 0.995:
+        return number(weight, 2 if weight >= (1e-4 if has_room else 0.01) else 1)
+    return number(weight, 4) if has_room or weight == 1 else "≈1"
 
 
 def _trace(spots: list[Spot]) -> Spec:
@@ -116,7 +123,7 @@ def _arc(start: complex, end: complex, radius: float, flat: bool) -> tuple[Array
     last = end - heading * np.exp(-0.3j) * (radius + 3)
     bulge = heading * 1j * (6 if flat else 26) * min(1, abs(last - first) / 80)
     curve = first + (last - first) * ALONG + bulge * ALONG * (1 - ALONG)
-    return curve, curve[len(curve) // 2] + heading * 13j
+    return curve, curve[len(curve) // 2] + heading * (13 + 4 * abs(heading.imag)) * 1j
 
 
 def _loop(centre: complex, outward: complex, radius: float) -> tuple[Array, complex]:

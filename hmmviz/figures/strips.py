@@ -47,7 +47,7 @@ def path_strips(
             "colorscale": bands,
             "showscale": False,
             "ygap": 3,
-            "opacity": 0.8,
+            "opacity": 0.86,  # the darkest colour of each theme must still carry a name
             "hoverinfo": "skip",
         },
         _run_names(shown, states, timeline),

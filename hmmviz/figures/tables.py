@@ -7,10 +7,11 @@ import numpy as np
 
 from hmmviz.arrays import Floats
 from hmmviz.figures.html import Content, Html, tag
-from hmmviz.figures.theme import tone, visible
+from hmmviz.figures.theme import tone
 from hmmviz.model import HMM, Categorical
 from hmmviz.model.edits import holds_probabilities
 from hmmviz.model.hmm import MATRICES
+from hmmviz.model.names import visible
 from hmmviz.notation import decimals, number
 
 MOST_ROWS = 20

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 from unicodedata import east_asian_width
 
-from hmmviz.model.names import shortened
+from hmmviz.model.names import visible
 
 Spec = dict[str, Any]  # a Plotly figure, trace or layout, as plain data
 
@@ -53,11 +53,6 @@ def variables(dark: bool) -> str:
     named |= {"second": SECOND, "low": MAGNITUDE[0], "high": MAGNITUDE[-1]}
     named |= {f"state-{k}": value for k, value in enumerate(STATES)}
     return "".join(f"--{k}:{DARK.get(v, v) if dark else v};" for k, v in named.items())
-
-
-def visible(name: str, most: int = 14) -> str:
-    """A user's name, short enough for a label. A lone space would not show."""
-    return "␣" if name == " " else shortened(name, most)
 
 
 def text(name: str, most: int = 14) -> str:

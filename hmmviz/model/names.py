@@ -35,12 +35,17 @@ def checked_names(names: Iterable[object] | None, count: int, kind: str) -> tupl
 
 
 def listed(names: Sequence[str], most: int = 12) -> str:
-    shown = ", ".join(f"“{shortened(name, 30)}”" for name in names[:most])
+    shown = ", ".join(f"“{visible(name, 30)}”" for name in names[:most])
     return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def shortened(name: str, most: int) -> str:
     return name if len(name) <= most else name[: most - 1] + "…"
+
+
+def visible(name: str, most: int = 14) -> str:
+    """A user's name, short enough for a label. A lone space would not show."""
+    return "␣" if name == " " else shortened(name, most)
 
 
 def unused_name(names: Sequence[str], stem: str) -> str:

@@ -6,7 +6,7 @@ from markupsafe import Markup
 from hmmviz.arrays import Floats
 from hmmviz.figures.html import Content, Html, tag
 from hmmviz.figures.tables import state_name, tint
-from hmmviz.figures.theme import visible
+from hmmviz.model.names import visible
 from hmmviz.notation import number, share
 from hmmviz.scenes.controls import act, hint, row, stack
 from hmmviz.teaching.solution import Solution

@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import hmmviz as hv
+from hmmviz.figures import theme
 from hmmviz.figures.formula import arithmetic_latex
 from hmmviz.figures.timeline import Timeline
 from hmmviz.notation import decimals, from_log, number
@@ -82,3 +83,17 @@ def test_bins_hold_the_mean_and_the_commonest_state(every_way):
     assert np.allclose(timeline.mean(table), table[10:94].reshape(12, 7, 3).mean(axis=1))
     commonest = [min(statistics.multimode(run)) for run in path[10:94].reshape(12, 7)]
     assert timeline.commonest(path).tolist() == commonest
+
+
+@pytest.mark.parametrize("swaps", [{}, theme.DARK])
+def test_text_in_pictures_has_the_contrast_that_wcag_asks(swaps):
+    def luminance(colour):
+        shade = np.frombuffer(bytes.fromhex(swaps.get(colour, colour)[1:]), np.uint8) / 255
+        linear = np.where(shade <= 0.04045, shade / 12.92, ((shade + 0.055) / 1.055) ** 2.4)
+        return linear @ [0.2126, 0.7152, 0.0722]
+
+    pairs = [(theme.INK, shade) for shade in theme.MAGNITUDE]
+    pairs += [(tone, theme.PAPER) for tone in (theme.MUTED, theme.ACCENT, theme.SECOND)]
+    for pair in pairs:
+        darker, lighter = sorted(map(luminance, pair))
+        assert (lighter + 0.05) / (darker + 0.05) >= 4.5, pair

@@ -60,20 +60,10 @@ def _findings_part(context: Context, base: Layer) -> Content:
     if pictures.has_fit:
         gain = ui.stat("gain over a model with no memory", decimals(exam.memory_gain, 2))
         scores = [ui.stat("log P(O)", decimals(total)), gain, *scores]
-    clean = "A clean bill: nothing is wrong with the model."
-    if exam.obs:
-        is_weak = exam.obs.steps < FEWEST_STEPS or any(
-            f.kind == "too-little-data" for f in findings
-        )
-        clean += (
-            " The observations are too few to test its fit."
-            if is_weak
-            else " It fits these observations."
-        )
     return [
         ui.stats(scores),
         ui.stack(
-            None if faults else ui.message(clean, kind="good"),
+            None if faults else ui.message(_clean_bill(exam), kind="good"),
             [_finding(context, pictures, finding, k) for k, finding in enumerate(listed)],
             ui.row(
                 ui.button(
@@ -89,6 +79,17 @@ def _findings_part(context: Context, base: Layer) -> Content:
         ),
         ui.stack(ui.tabs("picture", titles, shown), getattr(pictures, shown)(), data_key="picture"),
     ]
+
+
+def _clean_bill(exam: Examination) -> str:
+    text = "A clean bill: nothing is wrong with the model."
+    if not exam.obs:
+        return text
+    if exam.obs.steps < FEWEST_STEPS or any(f.kind == "too-little-data" for f in exam.findings):
+        return f"{text} The observations are too few to test its fit."
+    if (tested := exam.simulations.steps) < exam.obs.steps:
+        return f"{text} It fits the first {tested:,} steps, which is as far as simulations go."
+    return f"{text} It fits these observations."
 
 
 def _finding(context: Context, pictures: Pictures, finding: Finding, index: int) -> Html:

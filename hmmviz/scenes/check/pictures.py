@@ -13,10 +13,11 @@ from hmmviz.figures.tables import (
     probability,
     state_name,
 )
-from hmmviz.figures.theme import Spec, visible
+from hmmviz.figures.theme import Spec
 from hmmviz.figures.timeline import Timeline
 from hmmviz.model import Categorical
 from hmmviz.model.emissions.numeric import Numeric
+from hmmviz.model.names import visible
 from hmmviz.notation import decimals, number
 from hmmviz.scenes import controls as ui
 from hmmviz.scenes.context import Context

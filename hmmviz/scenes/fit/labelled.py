@@ -6,11 +6,11 @@ from hmmviz.analysis import Confusion, confusion
 from hmmviz.errors import ImpossibleSequenceError
 from hmmviz.figures.html import Content, Html, tag
 from hmmviz.figures.tables import parameter_tables, tint
-from hmmviz.figures.theme import visible
 from hmmviz.learning import baum_welch, fit_labelled
 from hmmviz.learning.baum_welch import Progress
 from hmmviz.learning.labelled import with_unknown
 from hmmviz.model import HMM, Observations
+from hmmviz.model.names import visible
 from hmmviz.scenes import controls as ui
 from hmmviz.scenes.context import Context
 from hmmviz.scenes.fit.options import FAMILIES, Options, adopt_button, smoothing_of

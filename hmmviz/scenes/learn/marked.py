@@ -3,7 +3,7 @@
 import numpy as np
 
 from hmmviz.figures.html import Content, Html, tag
-from hmmviz.figures.theme import visible
+from hmmviz.model.names import visible
 from hmmviz.notation import number
 from hmmviz.scenes import controls as ui
 from hmmviz.scenes.explanation import explanation

@@ -4,7 +4,7 @@ from hmmviz.figures import marks
 from hmmviz.figures.html import Html, tag
 from hmmviz.figures.marks import Mark
 from hmmviz.figures.tables import state_name
-from hmmviz.figures.theme import visible
+from hmmviz.model.names import visible
 from hmmviz.scenes.controls import hint, stack
 from hmmviz.scenes.explanation import explanation, lit_cells
 from hmmviz.scenes.scene import Layer

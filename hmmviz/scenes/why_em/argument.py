@@ -9,7 +9,6 @@ from markupsafe import Markup
 from hmmviz.figures import marks
 from hmmviz.figures.html import Content, Html, tag
 from hmmviz.figures.tables import plain_row, plain_table, probability
-from hmmviz.figures.theme import visible
 from hmmviz.inference import score_path
 from hmmviz.inference.evidence import Evidence
 from hmmviz.learning.bound import Bound, Expectation
@@ -18,6 +17,7 @@ from hmmviz.learning.em_step import EM, table_counts
 from hmmviz.model import HMM
 from hmmviz.model.batch import Batch
 from hmmviz.model.hmm import MATRICES
+from hmmviz.model.names import visible
 from hmmviz.notation import decimals, from_log, number
 from hmmviz.scenes import controls as ui
 from hmmviz.teaching.solution import Solution

@@ -1,8 +1,8 @@
 """Names for parameters, in the model's own terms."""
 
-from hmmviz.figures.theme import visible
 from hmmviz.model import HMM, Categorical
 from hmmviz.model.freedom import Cell
+from hmmviz.model.names import visible
 
 COINS = {("start", 0, 0): "weight", ("emission", 0, 0): "p", ("emission", 1, 0): "q"}
 

@@ -5,7 +5,6 @@ import numpy as np
 from hmmviz.errors import HMMError
 from hmmviz.figures.html import Html, tag
 from hmmviz.figures.tables import plain_row, plain_table
-from hmmviz.figures.theme import visible
 from hmmviz.learning.bound import Bound
 from hmmviz.learning.climb import Rung
 from hmmviz.learning.em_step import EM
@@ -13,6 +12,7 @@ from hmmviz.model import HMM
 from hmmviz.model.edits import holds_probabilities, parse_number, with_value
 from hmmviz.model.freedom import Cell
 from hmmviz.model.hmm import MATRICES
+from hmmviz.model.names import visible
 from hmmviz.notation import decimals, number
 from hmmviz.scenes import controls as ui
 from hmmviz.scenes.context import Context

@@ -2,8 +2,9 @@
 
 from hmmviz.figures.html import Html, tag
 from hmmviz.figures.tables import probability, state_name
-from hmmviz.figures.theme import tone, visible
+from hmmviz.figures.theme import tone
 from hmmviz.model import HMM, Observations
+from hmmviz.model.names import visible
 from hmmviz.scenes import controls as ui
 from hmmviz.teaching.solution import Solution
 

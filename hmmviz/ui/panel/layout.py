@@ -1,10 +1,10 @@
 """The panel's parts, from the preset down to the observations."""
 
 from hmmviz.figures.html import Content, Html, joined, tag
-from hmmviz.figures.theme import visible
 from hmmviz.model import HMM, Categorical, Gaussian, Observations
 from hmmviz.model.freedom import locked_cells
 from hmmviz.model.hmm import MATRICES
+from hmmviz.model.names import visible
 from hmmviz.model.text import to_text
 from hmmviz.notation import counted
 from hmmviz.scenes import controls as ui
@@ -159,7 +159,7 @@ def _observations(session: Session, context: Context) -> Html:
         tag(
             "textarea",
             "\n" + text,
-            rows=3,
+            rows=4,
             aria_label="Observations",
             placeholder=placeholder,
             spellcheck="false",

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from hmmviz.arrays import Bools
 from hmmviz.figures.html import Content, Html, tag
 from hmmviz.figures.tables import state_name, tint
-from hmmviz.figures.theme import tone, visible, width_of
+from hmmviz.figures.theme import tone, width_of
 from hmmviz.model import HMM, Categorical
 from hmmviz.model.edits import holds_probabilities
 from hmmviz.model.hmm import MATRICES
+from hmmviz.model.names import visible
 from hmmviz.scenes import controls as ui
 from hmmviz.scenes.scene import cell_id
 from hmmviz.scenes.view import View
