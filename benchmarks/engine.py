@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
@@ -84,6 +85,14 @@ def short_sequences() -> Iterator[list[str]]:
         yield [f"{work}, 2,000 sequences of 20", *figures]
 
 
+def uncompiled() -> Iterator[list[str]]:
+    """A program with only small inputs runs its kernels as Python, until they have had 0.25 s."""
+    model = random_model("categorical", 2)
+    with patch("hmmviz.kernels.dispatch.PYTHON_SECONDS", np.inf):
+        for work in peers.WORKS:
+            yield [work, ratio(speed_up(work, model, sampled(model, 20), ["scaling", "log"]), 1)]
+
+
 def underflowing() -> Iterator[list[str]]:
     """Each state holds for a long stretch, so those left behind fall far below 10⁻³⁰⁸."""
     for work in peers.WORKS:
@@ -118,7 +127,10 @@ def restarts() -> Iterator[list[str]]:
 
 
 def main() -> None:
-    for kernel in KERNELS:  # what a program reaches by itself after its first few calls
+    print_table(
+        "T = 20 and N = 2, before anything is compiled", ["", "against hmmlearn"], uncompiled()
+    )
+    for kernel in KERNELS:
         for n in SIZES:
             kernel.compile(n)
     headings = ["", *HEADINGS]

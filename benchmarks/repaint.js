@@ -3,7 +3,7 @@
   const look = () =>
     [...document.querySelectorAll(selector)].map((part) =>
       [part.textContent, ...[...part.querySelectorAll("image")].map((image) => image.getAttribute("href")),
-       ...[...part.querySelectorAll(".js-line")].map((line) => line.getAttribute("d"))].join());
+       ...[...part.querySelectorAll(".js-line, .shapelayer path")].map((line) => line.getAttribute("d"))].join());
   const drawn = () => [...document.querySelectorAll(".js-plotly-plot")].filter((plot) => plot.querySelector(".trace, .hm, .contour, .shapelayer path")).length;
   const [before, figures] = [look(), drawn()];
   window.repaint = new Promise((done) => {

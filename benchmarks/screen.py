@@ -24,7 +24,7 @@ STOCK += ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false", "--s
 STOCK_FOLDER = ROOT / "benchmarks" / "stock"
 WATCH = (ROOT / "benchmarks" / "repaint.js").read_text()
 PLOTS, CELL = ":is(.plot, .stPlotlyChart)", '[data-cell="transition:0:0"]'
-ROUNDS, EDITS, WARM_UP = 3, 13, 6
+ROUNDS, EDITS, WARM_UP = 5, 13, 6
 WAVE = """async (cell) => {
     const middle = document.querySelector(cell).getBoundingClientRect().x;
     for (const until = performance.now() + 3000; performance.now() < until; ) {
@@ -68,11 +68,11 @@ def stock_edits(page: Page) -> tuple[float, int]:
     return summary(results)
 
 
-def our_edits(page: Page, selector: str = PLOTS, first: int = 21) -> tuple[float, int]:
+def our_edits(page: Page, selector: str = PLOTS, count: int = 1) -> tuple[float, int]:
     results = []
     for k in range(EDITS):
-        page.locator(CELL).fill(f"0.{first + 3 * k}")
-        results.append(repaint(page, lambda: page.keyboard.press("Enter"), selector))
+        page.locator(CELL).fill(f"0.{21 + 3 * k}")
+        results.append(repaint(page, lambda: page.keyboard.press("Enter"), selector, count))
         settle(page)
         page.wait_for_timeout(100)
     return summary(results)
@@ -97,9 +97,13 @@ def sampled(states: int, steps: int) -> Workspace:
 
 def edits(bench: Bench, baseline: Page) -> Iterator[list[object]]:
     """The median of several rounds, in which all take turns, as the machine's speed drifts."""
-    names = ("trellis", "posteriors", "train", "why_em_works", "check")
+    figures = {"trellis": 2, "posteriors": 2, "train": 1, "why_em_works": 1, "check": 1}
+    names = tuple(figures)  # with how many of each page's figures every edit must change
     rounds = [
-        [stock_edits(baseline), *(our_edits(bench.open(sampled(3, 10), name)) for name in names)]
+        [
+            stock_edits(baseline),
+            *(our_edits(bench.open(sampled(3, 10), name), count=figures[name]) for name in names),
+        ]
         for _ in range(ROUNDS)
     ]
     stock = median(results[0][0] for results in rounds)

@@ -9,17 +9,18 @@ from hmmviz.kernels.dispatch import settle
 ROUNDS = 5
 LEAST_SECONDS = 0.02  # for each rival in each round
 PATIENCE = 1.0  # a rival that has had this many seconds gets no more rounds
-LONG = 5.0  # seconds; a first run this long is not repeated
+LONG = 5.0  # seconds; a rival this slow, and far behind the runner-up, is not run again
 
 
 def race(rivals: Mapping[str, Callable[[], Any]]) -> tuple[dict[str, float], dict[str, Any]]:
     """Each rival's best time, taking turns after a warm-up, and what each returned."""
-    results, best, spent = {}, {}, {}
+    results, best = {}, {}
     for name, run in rivals.items():
         began = time.perf_counter()
         results[name] = run()
         best[name] = time.perf_counter() - began
-        spent[name] = best[name] if best[name] > LONG else 0.0
+    hopeless = max(LONG, 1.5 * sorted(best.values())[1])
+    spent = {name: seconds * (seconds > hopeless) for name, seconds in best.items()}
     settle()
     for _ in range(ROUNDS):
         for name, run in rivals.items():

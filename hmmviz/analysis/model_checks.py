@@ -14,6 +14,8 @@ SAME_EMISSION = 0.9999  # an overlap that takes some 10,000 observations to see 
 SAME_TRANSITION = 0.01
 OVERLAP_CELLS = 2_000_000
 
+FOR_GOOD = 1e7  # steps: training takes the chance of leaving close to 0, not to it
+
 
 def check_model(model: HMM) -> Iterator[Finding]:
     live = reachable(model)
@@ -28,9 +30,9 @@ def check_model(model: HMM) -> Iterator[Finding]:
             message = f"A sequence that enters {named(model, states)} can never end."
             fix = Fix("Smooth the zeros", smoothed(model))
             yield Finding("never-ends", "warning", message, "diagram", states, fix=fix)
-    elif live.sum() > 1 and (states := indices(live & np.isinf(dwell_times(model)))):
+    elif live.sum() > 1 and (states := indices(live & (dwell_times(model) > FOR_GOOD))):
         message = (
-            f"Once in {named(model, states)}, the model never leaves. "
+            f"Once in {named(model, states)}, the model stays for good. "
             "That is right only if the change is permanent."
         )
         yield Finding("absorbing-state", "note", message, "diagram", states)

@@ -34,7 +34,7 @@ DARK = {
     **dict(zip(MAGNITUDE, ("#181c27", "#272a4b", "#393972", "#4c489b", "#6058c4"), strict=True)),
 }
 COLOURSCALE = [[k / (len(MAGNITUDE) - 1), colour] for k, colour in enumerate(MAGNITUDE)]
-FONT = '"Source Sans", "Source Sans 3", system-ui, sans-serif'
+FONT = '"Source Sans", "Source Sans 3", Arial, sans-serif'
 _ENTITIES = {ord(character): f"&#{ord(character)};" for character in "<>&%$#"}
 
 

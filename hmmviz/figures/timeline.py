@@ -70,8 +70,6 @@ class Timeline:
 
     def axis(self, labelled: bool = True) -> Spec:
         span = [self.begin - 0.5, self.stop - 0.5]
-        if not labelled:
-            return axis(range=span, visible=False)
         room = PLOT_WIDTH // (width_of([self.name(self.begin), self.name(self.stop - 1)], 20) + 26)
         every = next(
             m * 10**p for p in range(10) for m in (1, 2, 5) if self.size <= room * m * 10**p
@@ -82,6 +80,7 @@ class Timeline:
         return axis(
             "step" if self.obs.times is None else "",
             range=span,
+            visible=labelled,
             tickvals=list(ticks),
             ticktext=[text(self.name(step), 20) for step in ticks],
             tickangle=0,

@@ -30,13 +30,16 @@ async def exchange(request: Request) -> Response:
     session = SESSIONS.get(request.headers.get("hmmviz-secret", ""))
     if session is None:
         return Response(status_code=404)
-    body = await run_in_threadpool(answer, session, await request.json())
+    try:
+        body = await run_in_threadpool(answer, session, await request.json())
+    except Exception:
+        await run_in_threadpool(session.save)
+        raise
     return Response(body, media_type="application/json", background=BackgroundTask(_tidy, session))
 
 
 def answer(session: Session, batch: dict[str, Any]) -> bytes:
     with session.lock:
-        dialog = session.dialog
         # After a restart, Streamlit gives the URL that the tab began with, not the one it has now.
         if session.handled is None and batch.get("workspace"):
             session.open(batch["workspace"], "")
@@ -44,7 +47,8 @@ def answer(session: Session, batch: dict[str, Any]) -> bytes:
             session.handled = batch["id"]
             for action in batch["actions"]:
                 perform(session, action)
-        if session.dialog != dialog or session.destination not in ("", session.page):
+        is_leaving = session.destination not in ("", session.page)
+        if is_leaving or session.dialog not in ("", session.shown_dialog):
             return to_json({"rerun": True})
         session.destination = ""
         return to_json({"stage": staged(session), "panel": model_panel(session)})

@@ -64,7 +64,8 @@ class Session:
         self.typed: Typed | None = None
         self.run: tuple[str, int, list[int]] = ("", 0, [])  # the cells of a row just typed
         self.gesture: object = None
-        self.page = self.destination = self.dialog = ""
+        self.page = self.destination = self.dialog = self.shown_dialog = ""
+        self.unsaved = ""  # why the last save failed
 
     def open(self, id: str, link: str) -> None:
         """Start from the URL's workspace or link, or else from what the command line gave."""
@@ -109,9 +110,9 @@ class Session:
             self._claim_id()
             try:
                 self.store.save(self.id, self.workspace)
-                self._saved = self.workspace
+                self._saved, self.unsaved = self.workspace, ""
             except HMMError as error:
-                self.problem = Problem("stage", str(error))
+                self.unsaved = str(error)
 
     def _claim_id(self) -> None:
         with _writers_lock:

@@ -21,6 +21,7 @@ def run(pages: dict[str, st.Page]) -> None:
         if pages.get(destination, page) is not page:
             st.switch_page(pages[destination])
         session.page = next(name for name, each in pages.items() if each is page)
+        session.shown_dialog = session.dialog
         page.run()
     with st.sidebar:
         mount("panel", session)

@@ -37,6 +37,7 @@ def staged(session: Session) -> dict[str, object]:
         "banner": joined(
             _presenting_keys() if presenting else None,
             lesson,
+            session.unsaved and ui.message(session.unsaved, kind="error"),
             _problem(session),
             map(_cut_short, session.memory.cut_short),
             failure,

@@ -60,6 +60,8 @@ def test_presenting_is_driven_from_the_keyboard(visit):
     settle(tab.page)
     tab.click_number("alpha", "0.0528")
     tab.shows("= 0.0528", ".formula")
+    tab.page.keyboard.type("2637", delay=120)  # some fall between one page and the next
+    tab.shows("Five minutes each")
     tab.page.keyboard.press("4")
     tab.shows("−15.2392")
     tab.page.keyboard.press("Escape")

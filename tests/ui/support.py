@@ -71,7 +71,7 @@ class App:
         session = self.session
         while True:
             session.page = session.destination or session.page
-            session.draw = SCENES[session.page]
+            session.draw, session.shown_dialog = SCENES[session.page], session.dialog
             answered = json.loads(answer(session, {"id": object(), "actions": actions}))
             self.data, actions = answered.get("stage"), ()
             if self.data and not (self.data["waiting"] and patient):

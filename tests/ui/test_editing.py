@@ -1,10 +1,14 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from starlette.requests import Request
 
 from hmmviz.io import Store
 from hmmviz.ui.actions import perform
-from hmmviz.ui.exchange import answer
+from hmmviz.ui.exchange import SESSIONS, answer, exchange
 from hmmviz.ui.session import Session
 from tests.ui.support import words
 
@@ -138,3 +142,32 @@ def test_a_batch_sent_again_is_performed_once(app):
     for _ in range(2):
         answer(session, {"id": 1, "actions": [{"do": "add_state"}]})
     assert session.workspace.model.n_states == 3
+
+
+def test_a_dialog_is_asked_for_until_it_is_shown(app):
+    session, batch = app().session, {"id": 1, "actions": [{"do": "dialog", "name": "open"}]}
+    assert answer(session, batch) == answer(session, batch) == b'{"rerun":true}'
+
+
+def test_a_failed_save_stays_on_show_until_one_succeeds(app, tmp_path):
+    shown, blocker = app(), tmp_path / "file"
+    blocker.touch()
+    shown.session.store = Store(blocker)
+    shown.do("add_state").session.save()
+    assert "Cannot save" in shown.do("add_state").text
+    blocker.unlink()
+    shown.session.save()
+    assert "Cannot save" not in shown.do("add_state").text
+
+
+def test_an_edit_is_saved_even_if_its_drawing_fails(app):
+    session = SESSIONS["secret"] = app().session
+    session.draw = lambda context: 1 / 0
+
+    async def receive():
+        return {"type": "http.request", "body": b'{"id": 1, "actions": [{"do": "add_state"}]}'}
+
+    request = Request({"type": "http", "headers": [(b"hmmviz-secret", b"secret")]}, receive)
+    with pytest.raises(ZeroDivisionError), ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, exchange(request)).result()
+    assert session.store.load(session.id).model.n_states == 3

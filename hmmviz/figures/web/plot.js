@@ -4,6 +4,7 @@ import { lettering, withoutLettering } from "./lettering.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const MOST_STILLS = 100;
+const AXIS_HEIGHT = 44;
 
 export class Plot {
   constructor(name, onResize) {
@@ -27,8 +28,10 @@ export class Plot {
       const button = element("button", { "aria-label": `Save ${filename} as ${format}` });
       button.textContent = format.toUpperCase();
       const scale = format === "png" ? 3 : 1;
-      const size = () => ({ width: this.width, height: this.spec.layout.height });
-      button.onclick = () => Plotly.downloadImage(this.figure, { format, filename, scale, ...size() });
+      button.onclick = () => {
+        const figure = standalone(this.figure);
+        Plotly.downloadImage(figure, { format, filename, scale, width: this.width, height: figure.layout.height });
+      };
       bar.append(button);
     }
     return bar;
@@ -99,6 +102,18 @@ export class Plot {
     const d = points.slice(1).map((end, k) => stroke(points[k], end, mark)).join("");
     return [shape("path", { d, "stroke-width": mark.width })];
   }
+}
+
+// A saved picture has neither the page's font, nor the time axis that it shared with another.
+function standalone(figure) {
+  const { data, layout } = structuredClone(figure);
+  layout.font.family = "Arial, Helvetica, sans-serif";
+  if (layout.xaxis.visible === false && layout.xaxis.tickvals) {
+    layout.xaxis.visible = true;
+    layout.margin.b += AXIS_HEIGHT;
+    layout.height += AXIS_HEIGHT;
+  }
+  return { data, layout };
 }
 
 // Plotly measures its element at each drawing, which lays the page out, unless it once had no size.

@@ -10,7 +10,8 @@ from hmmviz.ui.state import current_session
 
 
 def dismiss() -> None:
-    current_session().dialog = ""
+    session = current_session()
+    session.dialog = session.shown_dialog = ""
 
 
 def finish(session: Session, workspace: Workspace, page: str = "") -> None:

@@ -2,11 +2,13 @@
 // time, so that actions keep their order and a drag cannot flood the server.
 
 const RETRY_AFTER = 500;
+const AWAY = "The server does not answer. Keep this tab open: your changes go to it as soon as it is back.";
+const FAULT = "That met a fault in hmmviz, and the server's terminal has the details. Your work is kept: undo with Ctrl+Z, or open another page.";
 
 export class Channel {
-  // `receive` gets each answer, or null for a batch that failed.
-  constructor(receive) {
-    Object.assign(this, { receive, queue: [], flying: false, server: null });
+  // `receive` gets each answer, and `fail` the reason why there is none.
+  constructor(receive, fail) {
+    Object.assign(this, { receive, fail, queue: [], flying: false, server: null });
   }
 
   get idle() {
@@ -44,7 +46,7 @@ export class Channel {
       return rerun();
     }
     this.flush(); // mid-drag, the next value goes out first, so that Python works while Plotly draws
-    this.receive(answer);
+    answer ? this.receive(answer) : this.fail(FAULT);
   }
 
   // While the server is away, the batch is kept.
@@ -55,7 +57,9 @@ export class Channel {
         const response = await fetch(path, { method: "POST", headers: { "hmmviz-secret": secret }, body });
         if (response.status !== 404) return response.ok ? await response.json() : null;
         rerun(); // it has restarted, and meets this tab again in a run
-      } catch {}
+      } catch {
+        this.fail(AWAY);
+      }
       await new Promise((done) => setTimeout(done, RETRY_AFTER));
     }
   }

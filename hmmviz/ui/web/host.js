@@ -12,11 +12,12 @@ const plotly = load(element("script", { src: url("../plotly/plotly.min.js") }));
 const mounted = {};
 let latest;
 
-const channel = new Channel((answer) => {
-  if (!answer) return mounted.stage.view.fail();
+const channel = new Channel(receive, (reason) => mounted.stage.view.fail(reason));
+
+function receive(answer) {
   latest = answer;
   for (const kind of Object.keys(mounted)) show(kind);
-});
+}
 
 async function show(kind) {
   await Promise.all([styles, kind === "stage" && plotly]);

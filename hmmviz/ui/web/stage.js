@@ -3,8 +3,9 @@ import { element, morph } from "../figures/dom.js";
 import { isTaken, Player } from "../figures/player.js";
 
 const POLL_AFTER = 200;
-const FAILURE = `<p class="message error" role="alert">That met a fault in hmmviz, and the server's terminal has
-  the details. Your work is kept: undo with Ctrl+Z, or open another page.</p>`;
+
+// From the last answer. A new page's stage needs them before it has had an answer of its own.
+let keys = { shortcuts: {}, presenting: false };
 
 export class Stage {
   constructor(root, channel) {
@@ -20,7 +21,7 @@ export class Stage {
   }
 
   show(data, swaps) {
-    this.data = data;
+    keys = data;
     document.body.classList.toggle("presenting", data.presenting);
     this.root.classList.toggle("stale", data.stale);
     this.root.setAttribute("aria-busy", data.waiting);
@@ -35,10 +36,10 @@ export class Stage {
     if (data.waiting) this.poll = setTimeout(() => this.channel.poll(), POLL_AFTER);
   }
 
-  fail() {
+  fail(reason) {
     this.root.classList.add("stale");
     this.root.setAttribute("aria-busy", false);
-    morph(this.banner, FAILURE);
+    morph(this.banner, `<p class="message error" role="alert">${reason}</p>`);
   }
 
   // At each step, bring what the lesson points at into sight, below its pinned bar.
@@ -55,12 +56,14 @@ export class Stage {
 
   key(event) {
     const { key, target } = event;
+    const dialog = document.querySelector("[role=dialog]");
     if (key.toLowerCase() === "z" && (event.ctrlKey || event.metaKey)) {
       if (target.typed || target.matches("textarea, input:not([data-cell], [type=range])")) return;
       this.player.act({ do: event.shiftKey ? "redo" : "undo" });
-    } else if (!this.data || isTaken(event)) return;
-    else if (key in this.data.shortcuts) this.player.act(this.data.shortcuts[key]);
-    else if (key === "m" && this.data.presenting) document.body.classList.toggle("with-panel");
+    } else if (isTaken(event)) return;
+    else if (key === "Escape" && dialog) dialog.querySelector("[aria-label=Close]").click(); // a download can drop the focus
+    else if (key in keys.shortcuts) this.player.act(keys.shortcuts[key]);
+    else if (key === "m" && keys.presenting) document.body.classList.toggle("with-panel");
     else if (!this.player.press(key)) return;
     event.preventDefault();
   }
