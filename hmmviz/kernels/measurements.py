@@ -35,25 +35,27 @@ def fit_moments(
     """
     n, sums, largest = len(states), scratch(states, 3), 0.0
     for model in range(len(weights)):
-        weight, first = weights[model], model * n
-        count = moment = squares = load(states, means, model) * 0.0
-        for k in range(len(values)):
-            if values[k] == values[k]:
-                count = count + load(states, weight, k)
-                moment = moment + load(states, weight, k) * values[k]
-                largest = max(largest, abs(values[k]))
-        store(sums, 0, count)
-        store(sums, 1, moment)
-        for i in range(n):
-            if sums[0, i] > LEAST_WEIGHT and free_means[first + i]:
-                means[first + i] = sums[1, i] / sums[0, i]
-        mean = load(states, means, model)
-        for k in range(len(values)):
-            if values[k] == values[k]:
-                apart = mean - values[k]
-                squares = squares + load(states, weight, k) * apart * apart
-        store(sums, 2, squares)
-        for i in range(n):
-            if sums[0, i] > LEAST_WEIGHT:
-                variances[first + i] = sums[2, i] / sums[0, i]
+        # Squares about the old mean lose digits if it is far from the new one. Then go again.
+        for _ in range(2):
+            mean = load(states, means, model)
+            count = moment = squares = mean * 0.0
+            for k in range(len(values)):
+                if values[k] == values[k]:
+                    weight, apart = load(states, weights[model], k), mean - values[k]
+                    count, moment = count + weight, moment + weight * values[k]
+                    squares = squares + weight * apart * apart
+                    largest = max(largest, abs(values[k]))
+            store(sums, 0, count)
+            store(sums, 1, moment)
+            store(sums, 2, squares)
+            is_accurate = True
+            for i in range(n):
+                state, old = model * n + i, means[model * n + i]
+                if sums[0, i] > LEAST_WEIGHT:
+                    means[state] = sums[1, i] / sums[0, i] if free_means[state] else old
+                    moved = (means[state] - old) ** 2
+                    variances[state] = sums[2, i] / sums[0, i] - moved
+                    is_accurate &= moved <= variances[state]
+            if is_accurate:
+                break
     return largest

@@ -1,6 +1,7 @@
 """The best paths, all paths of a tiny problem, and a path that the user draws."""
 
 import math
+from itertools import groupby
 
 import numpy as np
 
@@ -29,8 +30,17 @@ def percent(log_share: float) -> str:
 
 def path_names(states: tuple[str, ...], path: Ints, timeline: Timeline) -> Html:
     stop = min(timeline.stop, timeline.begin + MOST_NAMED)
-    letters = 14 if stop - timeline.begin <= 4 else 5
-    names = [(state_name(states, i, letters), " ") for i in path[timeline.begin : stop]]
+    shown = path[timeline.begin : stop].tolist()
+    runs = (
+        [(i, len(list(run))) for i, run in groupby(shown)]
+        if len(shown) > 5
+        else [(i, 1) for i in shown]
+    )
+    letters = 14 if len(runs) <= 4 else 5
+    names = [
+        (state_name(states, i, letters), f"\N{NO-BREAK SPACE}×{count}" * (count > 1), " ")
+        for i, count in runs
+    ]
     return joined("… " * (timeline.begin > 0), names, "…" * (stop < len(path)))
 
 
