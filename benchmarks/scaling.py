@@ -50,6 +50,8 @@ CASES = {
     "4 states, 2.5×10⁷ steps": (inference, (4, 8, 2_500_000), (4, 8, 25_000_000)),
     "256 states, 390,000 steps": (inference, (256, 8, 39_000), (256, 8, 390_000)),
     "100,000 symbols, 16 states, 10⁶ steps": (inference, (16, 10**4, 10**5), (16, 10**5, 10**6)),
+    "The same, cutting only the steps": (inference, (16, 10**5, 10**5), (16, 10**5, 10**6)),
+    "The same, cutting only the symbols": (inference, (16, 10**4, 10**6), (16, 10**5, 10**6)),
     "Reading a 50 MB CSV": (reading, (5,), (50,)),
 }
 

@@ -52,10 +52,11 @@ def fill_delta(
         row = entry(rows, t)
         emitted = load(states, log_weight, row)
         store(before, 0, best)
-        for i in range(len(states)):
+        move = load(states, log_matrix, 0)
+        best = (move + emitted if early else move) + before[0, 0]
+        for i in range(1, len(states)):
             move = load(states, log_matrix, i)
-            way = (move + emitted if early else move) + before[0, i]
-            best = larger(way, best) if i else way
+            best = larger((move + emitted if early else move) + before[0, i], best)
         best = best if early else best + emitted
         store(delta, t, best)
         taken_out += entry(peaks, row)

@@ -104,9 +104,9 @@ def _advance(states: Sized, way: Way, seen: Seen, t: int, carried: Row) -> tuple
     early, emitted, held = len(states) <= VERY_FEW, load(states, weight, row), scratch(states, 2)
     store(held, 0, carried if early else carried * emitted)
     store(held, 1, emitted)
-    for i in range(len(states)):
-        moved = load(states, matrix, i) * (held[1, i] if early else 1.0) * held[0, i]
-        carried = carried + moved if i else moved
+    carried = load(states, matrix, 0) * (held[1, 0] if early else 1.0) * held[0, 0]
+    for i in range(1, len(states)):
+        carried = carried + load(states, matrix, i) * (held[1, i] if early else 1.0) * held[0, i]
     store(table, there, carried)
     if not likely(all_above(carried, LOW)):
         lift = _repair(table[t & wrap], log_weight[row], log_matrix, table[there])
