@@ -64,6 +64,14 @@ def long_sequences(
             yield row
 
 
+def long_runs() -> Iterator[list[str]]:
+    """Over five iterations, reading the input and scoring the last model still count for much."""
+    models, against = [random_model("categorical", n) for n in SIZES], ["scaling", "dynamax"]
+    with patch("benchmarks.peers.ITERATIONS", 50):
+        ratios = [speed_up("Baum-Welch", m, sampled(m, 10**4), against) for m in models]
+    yield ["Baum-Welch, T = 10,000", *(ratio(value, MUST["Baum-Welch"]) for value in ratios)]
+
+
 def short_sequences() -> Iterator[list[str]]:
     models = [random_model("categorical", n) for n in SIZES]
     for work in peers.WORKS:
@@ -137,6 +145,7 @@ def main() -> None:
     for family in ("categorical", "poisson", "gaussian"):
         title = f"{family.title()}, against the faster peer"
         print_table(title, headings, long_sequences(family, (10**4, 10**5, 10**6)))
+    print_table("Categorical, 50 iterations, against the faster peer", headings, long_runs())
     print_table("Short sequences, against hmmlearn", headings, short_sequences())
     print_table("Left to right, T = 10,000, against hmmlearn's log mode", headings, underflowing())
     print_table(
