@@ -56,7 +56,7 @@ class Freedom(NamedTuple):
     def of(cls, model: HMM, fixed: Fixed = ()) -> "Freedom":
         moves = model.outgoing > (np.inf if model.mixture else 0)
         free = cls(model.table("start") > 0, moves, model.emission.learnable())
-        if fixed != ():
+        if not isinstance(fixed, tuple) or fixed:
             for cells, locked in zip(free, locked_cells(model, fixed).values(), strict=True):
                 cells &= ~locked
         return free

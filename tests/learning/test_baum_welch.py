@@ -78,3 +78,9 @@ def test_a_full_covariance_survives_a_wild_outlier():
     model = hv.HMM([1], [[1]], hv.Gaussian([[0, 0]], [np.eye(2)]))
     run = hv.baum_welch(model, np.array([[3e9, -7e9], [1, 2], [0, 1]]), 5, 0)
     assert np.diff(run.objectives).min() >= 0
+
+
+def test_locks_may_come_as_an_array():
+    model = hv.HMM([0.6, 0.4], [[0.7, 0.3], [0.4, 0.6]], hv.Categorical([[0.9, 0.1], [0.2, 0.8]]))
+    trained = hv.baum_welch(model, "0011", 1, fixed=np.array(["start", "emission"])).model
+    assert trained.start.tolist() == [0.6, 0.4] and trained.emission == model.emission
