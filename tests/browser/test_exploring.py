@@ -103,13 +103,13 @@ def test_a_frame_drawn_ahead_looks_like_one_drawn_on_the_spot(visit):
         tab.page.locator("[data-slot=xi]"),
         "slot => !!slot.querySelector('.plot > *').data",
     )
-    tab.field("Position").fill("9")
+    last = tab.field("Position").input_value()
     assert xi.evaluate(is_live)
     on_the_spot = xi.screenshot()
     for _ in range(50):
-        tab.field("Position").fill("10")
+        tab.field("Position").fill("1")
         tab.page.wait_for_timeout(400)
-        tab.field("Position").fill("9")
+        tab.field("Position").fill(last)
         if not xi.evaluate(is_live):
             break
     assert not xi.evaluate(is_live) and xi.screenshot() == on_the_spot

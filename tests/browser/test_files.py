@@ -59,6 +59,7 @@ def test_refresh_back_restart_and_two_tabs_lose_nothing(visit, tmp_path):
     other.field("A: Sunny to Sunny").fill("0.55")  # while the server is away
     other.page.keyboard.press("Enter")
     other.shows("The server does not answer")
+    expect(other.stage.locator("[data-slot=alpha]")).not_to_have_css("opacity", "1")
     with serving(tmp_path, port=first.port):
         tab = visit(url=address)
         expect(other.field("A: Sunny to Rainy")).to_have_value("0.45")
