@@ -29,12 +29,8 @@ WIDTH = 290
 MOST_STATES = 10
 MOST_EDGES = 16
 LEGIBLE = 0.001  # a smaller probability is too long to write between arrows
-WIDTHS = (
-    (0.0, 0.4),
-    (LEGIBLE, 1.0),
-    (0.2, 2.0),
-    (0.55, 3.4),
-)  # the least probability of each line width
+# The least probability of each line width.
+WIDTHS = ((0.0, 0.4), (LEGIBLE, 1.0), (0.2, 2.0), (0.55, 3.4))
 ALONG = np.linspace(0, 1, 9)
 BREAK = complex(np.nan, np.nan)
 

@@ -115,8 +115,7 @@ def train_together(
         likelihoods = sweeps.log_likelihoods()
         if iteration == 0 and likelihoods[0] == -np.inf:
             raise impossibility(starts[0], sweeps.evidence)
-        objectives = likelihoods + em.log_prior(batch) if em.pseudocount else likelihoods
-        points = zip(likelihoods.tolist(), objectives.tolist(), strict=True)
+        points = zip(likelihoods.tolist(), em.objectives(batch, likelihoods).tolist(), strict=True)
         stopped = bool(progress and progress(iteration, max_iter))
         going = []
         for place, (member, point) in enumerate(zip(members, points, strict=True)):
@@ -131,9 +130,9 @@ def train_together(
                 if settled:
                     stuck = stuck_together(starts[member], kept[member][iteration].model())
                     reason = "identical_states" if stuck else "converged"
-                scores, rising = frozen(np.array(curve).T)
+                scores, objectives = frozen(np.array(curve).T)
                 history = History(em, kept[member])
-                results[member] = Training(history, scores, rising, reason, em)
+                results[member] = Training(history, scores, objectives, reason, em)
             else:
                 going.append(place)
         if not going:

@@ -33,22 +33,23 @@ class EM:
             outgoing = np.repeat(start[:, None], batch.n_states, axis=1)
         else:
             outgoing = reestimated(batch.outgoing, counts.outgoing, free.transition, pseudocount)
-        cells = free.emission if batch.size == 1 else self._free_emissions(batch)
+        cells = self._free_emissions(batch)
         emission = batch.emission.refitted(self.data, counts.weights, cells, pseudocount)
         return Batch(start, outgoing, emission, batch.like)
 
     def _free_emissions(self, batch: Batch) -> Bools:
-        return np.concatenate([self.free.emission] * batch.size)
+        cells = self.free.emission
+        return cells if batch.size == 1 else np.concatenate([cells] * batch.size)
 
     def step(self, batch: Batch) -> Batch:
         return self.maximise(batch, self.expect(batch).counts())
 
-    def log_prior(self, batch: Batch) -> Floats | float:
-        """What pseudocounts add to the objective: a Dirichlet log density, less its constant."""
+    def objectives(self, batch: Batch, likelihoods: Floats) -> Floats:
+        """ℓ plus what pseudocounts add: a Dirichlet log density, less its constant."""
         if not self.pseudocount:
-            return 0.0
+            return likelihoods
         emission = batch.emission.log_prior(self._free_emissions(batch))
-        return self.pseudocount * (
+        return likelihoods + self.pseudocount * (
             log(np.where(self.free.start, batch.start, 1.0)).sum(axis=1)
             + log(np.where(self.free.transition, batch.outgoing, 1.0)).sum(axis=(1, 2))
             + emission.reshape(batch.size, -1).sum(axis=1)

@@ -57,9 +57,14 @@ export class Player {
       if (!figures.length || !this.root.isConnected) return;
       if (this.playback.playing) return this.prepare(figures, PREPARE_AFTER);
       const [name, content] = figures.shift();
-      this.plots.get(name).prepare({ ...this.scene.base.slots[name], ...content }, this.swaps);
+      this.plots.get(name).prepare(this.figure(name, content), this.swaps);
       this.prepare(figures);
     }, delay);
+  }
+
+  // A frame may leave out what it shares with the base, such as the layout.
+  figure(name, content) {
+    return { ...this.scene.base.slots[name], ...content };
   }
 
   get frame() {
@@ -79,7 +84,7 @@ export class Player {
       else {
         if (!this.plots.has(name)) this.plots.set(name, new Plot(name, () => this.refresh()));
         hold(slot, this.plots.get(name).node);
-        figures.push([name, { ...this.scene.base.slots[name], ...content }]);
+        figures.push([name, this.figure(name, content)]);
       }
     }
     const lit = layers.findLast((layer) => layer.cells)?.cells ?? {};
