@@ -194,7 +194,7 @@ def launch(browser: Browser, home: Path, stock: bool) -> float:
     page = browser.new_context(viewport=SCREEN).new_page()
     command, folder = (STOCK, STOCK_FOLDER) if stock else (HMMVIZ, ROOT)
     began = time.perf_counter()
-    with serving(home, command, cwd=folder, NUMBA_CACHE_DIR=tempfile.mkdtemp(dir=home)) as server:
+    with serving(home, command, cwd=folder, HMMVIZ_CACHE=tempfile.mkdtemp(dir=home)) as server:
         page.goto(server.url)
         page.wait_for_function(f"document.querySelector('{PLOTS} .trace')")
         seconds = time.perf_counter() - began

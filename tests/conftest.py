@@ -24,11 +24,12 @@ def run_kernels(monkeypatch):
         dispatch.settle()
         monkeypatch.undo()
         monkeypatch.setattr(dispatch, "PYTHON_WORK", math.inf if way == "python" else -1)
-        monkeypatch.setattr(dispatch, "PYTHON_SECONDS", math.inf)
         monkeypatch.setattr(threads, "WORTH_A_THREAD", 0 if way == "threads" else math.inf)
         if way == "python":
             for kernel in dispatch.KERNELS:
                 monkeypatch.setattr(kernel, "compiled", {})
+                monkeypatch.setattr(kernel, "_load", lambda n: False)
+                monkeypatch.setattr(kernel, "request", lambda n: None)
 
     return choose
 

@@ -50,9 +50,8 @@ def _walk(model: HMM, length: int, rng: np.random.Generator, restart: bool) -> I
     rows[:n, : model.outgoing.shape[1]], rows[n, :n] = model.outgoing, model.start
     cumulative = rows.cumsum(axis=1)
     path = np.empty(length, dtype=np.int32)
-    return path[
-        : walk(n, cumulative / cumulative[:, -1:], rng.random(length), restart, path, steps=length)
-    ]
+    draws, shares = rng.random(length), cumulative / cumulative[:, -1:]
+    return path[: int(walk(n, shares, draws, restart, path, steps=length))]
 
 
 def _shown(model: HMM, path: Ints, ends: ArrayLike, rng: np.random.Generator) -> Observations:

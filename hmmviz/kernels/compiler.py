@@ -1,17 +1,19 @@
-"""Compile a kernel with numba, cached on disk. No flag that assumes away infinities is set."""
+"""Compile a kernel with numba. No flag that assumes away infinities is set."""
 
 import inspect
 import threading
 from collections.abc import Callable, Sized
 from typing import Any, get_args
 
+import llvmlite.binding as llvm
 import numba
-import numpy as np
 from numba import types
 from numba.extending import register_jitable
 
-from hmmviz.kernels import lowering  # noqa: F401 (it registers the row operations)
 from hmmviz.kernels.dispatch import HELPERS
+from hmmviz.kernels.entry import entry_module
+from hmmviz.kernels.machine_code import this_processor
+from hmmviz.kernels.types import dtype_of
 
 # Kernels allocate nothing, so reference counting (_nrt) is off and a view of a row is free.
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "fastmath": {"contract"}}
@@ -19,20 +21,21 @@ SCALARS = {int: types.int64, bool: types.boolean, float: types.float64}
 
 _lock = threading.Lock()
 
-# Once glibc has seen so large a block freed, it stops returning smaller ones to the system. Each
-# call would otherwise fault its tables in afresh, which can take four times as long as its sums.
-np.empty(30 * 2**20, dtype=np.uint8)
 
-
-def compile_kernel(source: Callable[..., Any], size: int) -> Callable[..., Any]:
-    """`source` compiled for `size` states."""
+def compile_kernel(source: Callable[..., Any], size: int) -> bytes:
+    """An object file of `source` for `size` states."""
     parameters = inspect.signature(source).parameters.values()
     signature = tuple(_numba_type(parameter.annotation, size) for parameter in parameters)
     with _lock:
         while HELPERS:
             helper, inline = HELPERS.pop()
             register_jitable(forceinline=inline, **OPTIONS)(helper)
-        return numba.njit(signature, cache=True, nogil=True, **OPTIONS)(source)
+        wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+        compiled = numba.njit(signature, **wrappers, **OPTIONS)(source).overloads[signature]
+        module = llvm.parse_assembly(compiled.library.get_llvm_str())
+        entry = entry_module(compiled.target_context, compiled.fndesc)
+        module.link_in(llvm.parse_assembly(str(entry)))
+        return this_processor().emit_object(module)
 
 
 def _numba_type(annotation: Any, size: int) -> Any:
@@ -40,5 +43,5 @@ def _numba_type(annotation: Any, size: int) -> Any:
         return types.UniTuple(types.int64, size)
     if annotation in SCALARS:
         return SCALARS[annotation]
-    _, dtype, rank, writable = get_args(annotation)
-    return types.Array(getattr(types, dtype), rank, "C", readonly=not writable)
+    *_, rank, writable = get_args(annotation)
+    return types.Array(numba.from_dtype(dtype_of(annotation)), rank, "C", readonly=not writable)

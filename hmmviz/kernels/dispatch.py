@@ -1,24 +1,35 @@
-"""Choose how a kernel runs: as Python, or compiled for its number of states.
+"""Choose how a kernel runs: compiled for its number of states, or as Python until it has been.
 
-Importing numba takes a second and compiling several, so small inputs run as Python until they have
-used enough time to be worth it. Compiled code is kept on disk.
+Compiling takes seconds, once for each installation, so small inputs do not wait for it. They run as
+Python, and have it done in the background once they have used enough time to be worth it.
 """
 
+import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from hashlib import sha256
 from inspect import signature
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
+
+from hmmviz.kernels.types import dtype_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 PYTHON_WORK = 6_000  # steps × (states + 2): a few tens of milliseconds as Python
 PYTHON_SECONDS = 0.25
 
+# Taken on import, so that it is of the code in memory even if the files are upgraded later.
+_SOURCES = sorted(Path(__file__).parent.glob("*.py"))
+EDITION = sha256(b"".join(map(Path.read_bytes, _SOURCES))).hexdigest()[:16]
+
 HELPERS: list[tuple[Callable[..., Any], bool]] = []
 KERNELS: list["Kernel"] = []
+_python_seconds: dict[int, float] = defaultdict(float)  # by number of states
 _background = ThreadPoolExecutor(1, thread_name_prefix="hmmviz-compile")
 
 
@@ -35,44 +46,61 @@ def inlined(function: Function) -> Function:
 
 
 class Kernel:
-    """A loop, whose parameters' annotations give their compiled types (see `types.py`).
+    """A loop, whose annotations give its compiled types (see `types.py`).
 
-    If the first is `states`, call it with their number. It gets a tuple of that length, which is
-    part of a tuple's type, so the loop is compiled for that many states.
+    If the first parameter is `states`, call it with their number. It gets a tuple of that length,
+    which is part of a tuple's type, so the loop is compiled for that many states.
     """
 
     def __init__(self, source: Callable[..., Any]) -> None:
-        self.source = source
-        self.by_states = "states" in signature(source).parameters
+        self.source, parameters = source, signature(source).parameters
+        self.by_states = "states" in parameters
+        dtypes = [dtype_of(parameter.annotation) for parameter in parameters.values()]
+        self.expected = [(*dtypes, np.ndarray, is_long) for is_long in (False, True)]
         self.compiled: dict[int, Callable[..., Any]] = {}
+        self.sought: set[int] = set()
         self.requested: dict[int, Future[None]] = {}
-        self.python_seconds = 0.0
         KERNELS.append(self)
 
     def __call__(self, *arguments: Any, steps: int) -> Any:
         n = arguments[0] if self.by_states else 0
+        is_long = steps * (n + 2) > PYTHON_WORK  # others keep the GIL, which is slow to get back
         if n not in self.compiled:
-            if steps * (n + 2) <= PYTHON_WORK:
+            if is_long:
+                self.compile(n)
+            elif n in self.sought or not self._load(n):
                 return self._run_as_python(n, arguments)
-            self.compile(n)
-        return self.compiled[n]((0,) * n, *arguments[1:]) if n else self.compiled[0](*arguments)
+        return self.compiled[n](arguments, self.expected[1 if is_long else 0])
 
     @np.errstate(over="ignore")  # as compiled code does
     def _run_as_python(self, n: int, arguments: tuple[Any, ...]) -> Any:
         began = time.perf_counter()
         result = self.source(range(n), *arguments[1:]) if n else self.source(*arguments)
-        self.python_seconds += time.perf_counter() - began
+        _python_seconds[n] += time.perf_counter() - began
         # Those for one state, or for any number, are small, and worth it once numba is loaded.
-        if self.python_seconds > PYTHON_SECONDS or (n <= 1 and _is_loaded()):
+        if _python_seconds[n] > PYTHON_SECONDS or (n <= 1 and _has_compiled()):
             self.request(n)
         return result
 
     def compile(self, n: int) -> None:
-        from hmmviz.kernels.compiler import compile_kernel
-
         n *= self.by_states
-        if n not in self.compiled:
-            self.compiled[n] = compile_kernel(self.source, n)
+        if n not in self.compiled and not self._load(n):
+            from hmmviz.kernels import compiler, machine_code
+
+            code = compiler.compile_kernel(self.source, n)
+            machine_code.keep(self._file_name(n), code)
+            self.compiled[n] = machine_code.link(code)
+
+    def _load(self, n: int) -> bool:
+        from hmmviz.kernels import machine_code
+
+        if code := machine_code.kept(self._file_name(n)):
+            self.compiled[n] = machine_code.link(code)
+        self.sought.add(n)
+        return bool(code)
+
+    def _file_name(self, n: int) -> str:
+        return f"{EDITION}-{self.source.__name__}-{n}"
 
     def request(self, n: int) -> None:
         if n not in self.requested:
@@ -83,8 +111,8 @@ class Kernel:
         self.compile(n)
 
 
-def _is_loaded() -> bool:
-    return any(kernel.compiled for kernel in KERNELS)
+def _has_compiled() -> bool:
+    return "hmmviz.kernels.compiler" in sys.modules
 
 
 def prepare(n: int) -> None:

@@ -60,7 +60,7 @@ def _define(function: Any, typer: Any, *pattern: Any) -> Callable[[Any], Any]:
     return register
 
 
-def _call(builder: Any, name: str, result: Any, *arguments: Any, **flags: Any) -> Any:
+def call_external(builder: Any, name: str, result: Any, *arguments: Any, **flags: Any) -> Any:
     kind = ir.FunctionType(result, [argument.type for argument in arguments])
     return builder.call(
         cgutils.get_or_insert_function(builder.module, kind, name), arguments, **flags
@@ -131,12 +131,12 @@ for _function, _operation in (
 
 def _fold(name: str, operation: Any, builder: Any, row: Pieces) -> Any:
     start, flags = [DOUBLE(-0.0)] * (name == "fadd"), ("reassoc", "nnan", "nsz")
-    parts = (
-        _call(builder, f"llvm.vector.reduce.{name}.v{piece.type.count}f64", DOUBLE, *start, piece,
-              fastmath=flags)
-        for piece in row
-    )  # fmt: skip
-    return reduce(partial(operation, builder), parts)
+
+    def fold(piece: Any) -> Any:
+        function = f"llvm.vector.reduce.{name}.v{piece.type.count}f64"
+        return call_external(builder, function, DOUBLE, *start, piece, fastmath=flags)
+
+    return reduce(partial(operation, builder), map(fold, row))
 
 
 _define(rows.total, lambda row: types.float64, RowType)(partial(_fold, "fadd", _add))
@@ -173,7 +173,7 @@ def _first_at_least(builder: Any, row: Pieces, threshold: Any) -> Any:
 
 @_define(rows.likely, lambda condition: types.boolean, types.Boolean)
 def _likely(builder: Any, condition: Any) -> Any:
-    return _call(builder, "llvm.expect.i1", BIT, condition, cgutils.true_bit)
+    return call_external(builder, "llvm.expect.i1", BIT, condition, cgutils.true_bit)
 
 
 @type_callable(rows.scratch)

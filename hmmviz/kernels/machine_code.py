@@ -1,0 +1,78 @@
+"""Compiled kernels as object files: kept on disk, and run without numba.
+
+numba's own cache cannot be read without loading its whole compiler, which takes twenty times as
+long as this, and it misses a change to a helper in another file.
+"""
+
+import ctypes
+import os
+import sysconfig
+import tempfile
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+import llvmlite
+import llvmlite.binding as llvm
+import numpy as np
+from platformdirs import user_cache_path
+
+ENTRY = "hmmviz_entry"
+PROTOTYPE = ctypes.PYFUNCTYPE(ctypes.c_double, ctypes.py_object, ctypes.py_object)
+
+llvm.initialize_native_target()
+llvm.initialize_native_asmprinter()
+
+# Once glibc has seen so large a block freed, it stops returning smaller ones to the system. Each
+# call would otherwise fault its tables in afresh, which can take four times as long as its sums.
+np.empty(30 * 2**20, dtype=np.uint8)
+
+
+def this_processor() -> llvm.TargetMachine:
+    name, features = _processor()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    return target.create_target_machine(name, features, opt=3, jit=True)
+
+
+@cache
+def _processor() -> tuple[str, str]:
+    try:
+        return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    except RuntimeError:  # on some systems LLVM cannot tell, and the name has to do
+        return llvm.get_host_cpu_name(), ""
+
+
+def link(code: bytes) -> Callable[..., float]:
+    """The object file's entry point, which `entry.py` describes."""
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), this_processor())
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    address = engine.get_function_address(ENTRY)
+    engine.detach()  # never freed: a thread may be in the code while Python exits
+    return PROTOTYPE(address)
+
+
+def kept(name: str) -> bytes | None:
+    """zlib's checksum catches a damaged file, which would crash the process."""
+    try:
+        return zlib.decompress(_folder().joinpath(name).read_bytes())
+    except (OSError, zlib.error):
+        return None
+
+
+def keep(name: str, code: bytes) -> None:
+    with suppress(OSError):  # with nowhere to write, each process compiles for itself
+        _folder().mkdir(0o700, parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=_folder(), delete=False) as draft:
+            draft.write(zlib.compress(code))
+        os.replace(draft.name, _folder() / name)
+
+
+def _folder() -> Path:
+    """Machines that share a home folder each get their own."""
+    machine = _processor(), llvmlite.__version__, sysconfig.get_config_var("EXT_SUFFIX")
+    cache = Path(os.environ.get("HMMVIZ_CACHE") or user_cache_path("hmmviz", False))
+    return cache / sha256(repr(machine).encode()).hexdigest()[:16]
