@@ -34,11 +34,8 @@ def climb_curves(rungs: Sequence[Rung], iteration: int, stepped: bool, title: st
     rung = rungs[iteration]
     same_axis = [earlier for earlier in rungs[:iteration] if earlier.x is rung.x]
     step, here, top = rung.step, rung.here, rung.top
+    faded = [_faded(*old) for old in zip(reversed(same_axis), FADING, strict=False)]
     data = [
-        line(old.x, old.bounds, SECOND, 1.5, opacity=opacity)
-        for old, opacity in zip(reversed(same_axis), FADING, strict=False)
-    ]
-    data += [
         line(rung.x, rung.likelihoods, INK, 3, name="log-likelihood ℓ(θ)"),
         line(rung.x, rung.bounds, SECOND, 3, name="lower bound"),
     ]
@@ -46,18 +43,25 @@ def climb_curves(rungs: Sequence[Rung], iteration: int, stepped: bool, title: st
     heights = likelihood_axis("", _levels(same_axis[0] if same_axis else rung))
     if stepped:
         x, y = [here, top, top], [*y, step.bound, step.log_likelihood]
-        data.append(line(x, y, ACCENT, 2, "dot"))
         names = [*names, "", "θ<sup>t+1</sup>"]
     # No curve is above ℓ, and it falls away behind θᵗ. Close together, the labels turn apart.
     behind, ahead = ("left", "right") if top >= here else ("right", "left")
     is_close = abs(top - here) < 0.025 * (rung.x[-1] - rung.x[0])
     sides = [f"top {behind}", "top center", f"top {ahead if is_close else 'center'}"]
     dot = {"size": 10, "color": ACCENT, "line": {"width": 1.5, "color": PAPER}}
-    data.append(
-        labels(x, y, names, 15, mode="markers+text", textposition=sides[: len(x)]) | {"marker": dot}
-    )
+    move = labels(x, y, names, 15, mode="lines+markers+text", textposition=sides[: len(x)])
+    data.append(move | {"marker": dot, "line": {"color": ACCENT, "width": 2, "dash": "dot"}})
     along = axis(title, range=padded(rung.x[[0, -1]], 0.03), nticks=8)
-    return figure(data, HEIGHT, margin_for(heights), xaxis=along, yaxis=heights, **legend())
+    layout = {"xaxis": along, "yaxis": heights, "shapes": faded} | legend()
+    return figure(data, HEIGHT, margin_for(heights), **layout)
+
+
+def _faded(rung: Rung, opacity: float) -> Spec:
+    """An earlier bound. Plotly draws a shape much sooner than a trace."""
+    finite = np.isfinite(rung.bounds)  # one stretch, as a bound is concave
+    corners = map("{},{}".format, rung.x[finite].tolist(), rung.bounds[finite].tolist())
+    look = {"line": {"color": SECOND, "width": 1.5}, "opacity": opacity, "layer": "below"}
+    return {"type": "path", "path": "M" + "L".join(corners)} | look
 
 
 def _levels(rung: Rung) -> list[float]:
