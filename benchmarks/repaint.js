@@ -3,8 +3,8 @@
   const look = () =>
     [...document.querySelectorAll(selector)].map((part) =>
       [part.textContent, ...[...part.querySelectorAll("image")].map((image) => image.getAttribute("href")),
-       ...[...part.querySelectorAll(".js-line, .shapelayer path")].map((line) => line.getAttribute("d"))].join());
-  const drawn = () => [...document.querySelectorAll(".js-plotly-plot")].filter((plot) => plot.querySelector(".trace, .hm, .contour, .shapelayer path")).length;
+       ...[...part.querySelectorAll(".js-line, .shapelayer path, .cells path")].map((line) => line.getAttribute("d") + line.getAttribute("fill"))].join());
+  const drawn = () => [...document.querySelectorAll(".plot, .stPlotlyChart")].filter((plot) => plot.querySelector(".trace, .hm, .cells path, .contour, .shapelayer path")).length;
   const [before, figures] = [look(), drawn()];
   window.repaint = new Promise((done) => {
     const begin = ({ timeStamp }) => {

@@ -137,7 +137,7 @@ def drag(page: Page) -> None:
 
 
 def play(page: Page) -> None:
-    page.get_by_label("Speed").select_option("16")
+    page.get_by_label("Speed").select_option("64")
     page.get_by_label("Play", exact=True).click()
     page.get_by_label("Play", exact=True).wait_for()
 
@@ -166,11 +166,10 @@ def responses(bench: Bench) -> Iterator[list[object]]:
         for preset in (PRESETS["weather"], PRESETS["boxes_training"]):
             page = bench.open(preset.workspace, name)
             yield [f"Drag a value on {PAGES[name]}: {preset.title}", rate(page, drag)]
-    for preset in (PRESETS["ice_cream"], PRESETS["boxes_training"]):
-        at_once = rate(bench.open(preset.workspace, "train"), play)
-        (page := bench.open(preset.workspace, "train")).wait_for_timeout(3000)
-        yield [f"Play training at full speed: {preset.title}", rate(page, play)]
-        yield ["The same, before its frames are drawn ahead", at_once]
+    for name in ("trellis", "train", "why_em_works"):
+        for preset in (PRESETS["ice_cream"], PRESETS["boxes_training"]):
+            page = bench.open(preset.workspace.viewing(stepping="cell"), name)
+            yield [f"Play {PAGES[name]} at full speed: {preset.title}", rate(page, play)]
     for picture, name in (("climb", "the bounds"), ("landscape", "the 100×100 landscape")):
         page = bench.open(coins.viewing(em_picture=picture), "why_em_works")
         yield [f"Edit to {name}, three coins", f"{our_edits(page, '.stage .stats')[0]:.0f} ms"]

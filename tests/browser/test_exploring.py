@@ -94,22 +94,3 @@ def test_a_long_sequence_pans_and_zooms_and_training_stops(visit):
     tab.shows("of at most 1,000,000")
     tab.press("Stop")
     tab.shows("You stopped it")
-
-
-def test_a_frame_drawn_ahead_looks_like_one_drawn_on_the_spot(visit):
-    tab = visit("train")
-    tab.choose("Preset", "ice_cream")
-    xi, is_live = (
-        tab.page.locator("[data-slot=xi]"),
-        "slot => !!slot.querySelector('.plot > *').data",
-    )
-    last = tab.field("Position").input_value()
-    assert xi.evaluate(is_live)
-    on_the_spot = xi.screenshot()
-    for _ in range(50):
-        tab.field("Position").fill("1")
-        tab.page.wait_for_timeout(400)
-        tab.field("Position").fill(last)
-        if not xi.evaluate(is_live):
-            break
-    assert not xi.evaluate(is_live) and xi.screenshot() == on_the_spot

@@ -1,7 +1,7 @@
 // The playback bar. It moves through frames that are already in the browser.
 import { element } from "./dom.js";
 
-const SPEEDS = [0.5, 1, 2, 4, 16];
+const SPEEDS = [0.5, 1, 2, 4, 16, 64];
 const BAR = `
   <button data-move="-1" aria-label="Previous step" class="icon back"></button>
   <button data-play class="icon play primary"></button>

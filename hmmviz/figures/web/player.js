@@ -6,7 +6,6 @@ import { Plot } from "./plot.js";
 import { bindPointing } from "./pointing.js";
 
 const REMEMBER_AFTER = 700; // milliseconds at rest before the server is told the frame
-const PREPARE_AFTER = 300; // and before frames are drawn ahead
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 export class Player {
@@ -41,30 +40,7 @@ export class Player {
     if (news) this.told = position;
     Object.assign(this, { scene, swaps, preview: null });
     morph(this.body, scene.html);
-    this.refresh();
-  }
-
-  refresh() {
     this.paint();
-    const figures = this.playback.frames.flatMap(({ slots }) => Object.entries(slots).filter(([name]) => this.plots.has(name)));
-    this.prepare(figures, PREPARE_AFTER);
-  }
-
-  // Plotly takes about 10 ms a figure, so frames are drawn ahead, one figure between other tasks.
-  prepare(figures, delay = 0) {
-    clearTimeout(this.ahead);
-    this.ahead = setTimeout(() => {
-      if (!figures.length || !this.root.isConnected) return;
-      if (this.playback.playing) return this.prepare(figures, PREPARE_AFTER);
-      const [name, content] = figures.shift();
-      this.plots.get(name).prepare(this.figure(name, content), this.swaps);
-      this.prepare(figures);
-    }, delay);
-  }
-
-  // A frame may leave out what it shares with the base, such as the layout.
-  figure(name, content) {
-    return { ...this.scene.base.slots[name], ...content };
   }
 
   get frame() {
@@ -82,9 +58,10 @@ export class Player {
       if (name === "playback") hold(slot, this.playback.node);
       else if (typeof content !== "object") morph(slot, content ?? "");
       else {
-        if (!this.plots.has(name)) this.plots.set(name, new Plot(name, () => this.refresh()));
+        if (!this.plots.has(name)) this.plots.set(name, new Plot(name, () => this.paint()));
         hold(slot, this.plots.get(name).node);
-        figures.push([name, this.figure(name, content)]);
+        // A frame may leave out what it shares with the base, such as the layout.
+        figures.push([name, { ...this.scene.base.slots[name], ...content }]);
       }
     }
     const lit = layers.findLast((layer) => layer.cells)?.cells ?? {};

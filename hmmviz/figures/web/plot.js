@@ -1,19 +1,20 @@
 // One Plotly figure, with marks drawn over it. Marks cost no Plotly redraw.
+import { cells, withoutCells } from "./cells.js";
 import { element, morph } from "./dom.js";
 import { lettering, withoutLettering } from "./lettering.js";
 
 const SVG = "http://www.w3.org/2000/svg";
-const MOST_STILLS = 100;
 const AXIS_HEIGHT = 44;
 
 export class Plot {
   constructor(name, onResize) {
     this.node = element("div", { class: "plot" });
-    this.graph = graph();
+    // Plotly measures its element at each drawing, which lays the page out, unless it once had no size.
+    this.graph = element("div", { "aria-hidden": "true", style: "width:0;height:0" });
+    this.cells = element("svg", { class: "cells", "aria-hidden": "true" }, SVG);
     this.overlay = element("svg", { class: "marks", "aria-hidden": "true" }, SVG);
     this.letters = element("div", { class: "letters", "aria-hidden": "true" });
-    this.node.append(this.graph, this.letters, this.overlay, this.saveButtons(name));
-    this.stills = new Map();
+    this.node.append(this.cells, this.graph, this.letters, this.overlay, this.saveButtons(name));
     // Asking for the width at each drawing would force the page to be laid out each time.
     new ResizeObserver(([{ contentRect }]) => {
       const before = this.room;
@@ -43,26 +44,18 @@ export class Plot {
     this.width = spec.layout.width ?? (this.room ||= this.node.clientWidth);
     if (!this.width) return;
     this.figure = this.coloured(spec, swaps);
-    const [bare, lettered] = withoutLettering(this.figure);
+    const [rest, maps] = withoutCells(this.figure);
+    const [bare, lettered] = withoutLettering(rest);
     const text = JSON.stringify(bare);
     if (text !== this.text) {
       this.text = text;
       Object.assign(this.node.style, { width: spec.layout.width ? `${this.width}px` : "", height: `${spec.layout.height}px` });
-      const picture = this.stills.get(text) ?? this.graph;
-      if (picture !== this.node.firstChild) this.node.firstChild.replaceWith(picture);
-      if (picture === this.graph) render(picture, text);
+      render(this.graph, text);
     }
+    const painted = maps.map((map) => cells(map, this.scales())).join("");
+    if (painted !== this.painted) this.cells.innerHTML = this.painted = painted;
     morph(this.letters, lettered.length ? lettering(lettered, spec.layout.font.family, this.scales()) : "");
     this.overlay.replaceChildren(...marks.flatMap((mark) => this.shapes(mark)));
-  }
-
-  // Draw a figure out of sight and keep a copy, which takes a tenth of the time to show.
-  prepare(spec, swaps) {
-    const text = JSON.stringify(withoutLettering(this.coloured(spec, swaps))[0]);
-    if (!this.width || this.stills.has(text)) return;
-    render((this.easel ??= graph()), text);
-    this.stills.set(text, this.easel.cloneNode(true));
-    if (this.stills.size > MOST_STILLS) this.stills.delete(this.stills.keys().next().value);
   }
 
   coloured({ data, layout }, swaps) {
@@ -114,11 +107,6 @@ function standalone(figure) {
     layout.height += AXIS_HEIGHT;
   }
   return { data, layout };
-}
-
-// Plotly measures its element at each drawing, which lays the page out, unless it once had no size.
-function graph() {
-  return element("div", { "aria-hidden": "true", style: "width:0;height:0" });
 }
 
 function render(node, text) {
