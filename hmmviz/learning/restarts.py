@@ -17,7 +17,7 @@ from hmmviz.learning.baum_welch import (
     train_together,
 )
 from hmmviz.learning.em_step import EM
-from hmmviz.learning.starts import family_named, random_start
+from hmmviz.learning.starts import family_named, random_starts
 from hmmviz.limits import check_count, check_limit
 from hmmviz.model import HMM, Observations, ObservationsLike, as_observations
 from hmmviz.model.text import parse_numbers, parse_symbols
@@ -85,16 +85,13 @@ def fit(
     check_limit("states × symbols", pooled.table.size * n_states)
     seeds = np.random.default_rng(seed).spawn(restarts)
     size = max(1, min(BATCH_CELLS // (observations.steps * n_states), ceil(restarts / CORES)))
-    tally, starting = _Tally(restarts, progress), threading.Lock()
+    tally = _Tally(restarts, progress)
 
     def train(first: int) -> list[Training]:
         if tally.stopped and first:
             return []
-        with starting:  # it is all Python, which two threads would only fight over
-            starts = [
-                random_start(pooled, observations, n_states, structure, rng)
-                for rng in seeds[first : first + size]
-            ]
+        rngs = seeds[first : first + size]
+        starts = random_starts(pooled, observations, n_states, structure, rngs)
         em = EM(starts[0], observations, pseudocount=pseudocount)
         runs = train_together(em, starts, max_iter, tol, max_iter + 1, tally.poll)
         tally.add(len(runs))

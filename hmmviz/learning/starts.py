@@ -1,6 +1,9 @@
 """Starting points for Baum-Welch."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from numpy.random import Generator
 
 from hmmviz.arrays import Bools, Floats, normalised
 from hmmviz.errors import HMMError
@@ -20,24 +23,38 @@ def family_named(family: str) -> type[Emission]:
 
 
 def random_start(pooled: Emission, obs: Observations, n: int, structure: str, seed: Seed) -> HMM:
-    """States spread over the data, with a chain that is sometimes sticky and sometimes not."""
-    rng = np.random.default_rng(seed)
-    stay = rng.uniform(0.5, 0.95) if rng.random() < 0.6 else 0.0
-    transition = stay * np.eye(n) + (1 - stay) * rng.dirichlet(np.full(n, 3.0), size=n)
-    emission = pooled.take([0] * n)
+    return random_starts(pooled, obs, n, structure, [np.random.default_rng(seed)])[0]
+
+
+def random_starts(
+    pooled: Emission, obs: Observations, n: int, structure: str, rngs: Sequence[Generator]
+) -> list[HMM]:
+    """One for each generator, with its states spread over the data."""
+    chains = [_chain(n, rng) for rng in rngs]
+    stack = pooled.take([0] * n * len(rngs))
+    order = np.arange(stack.n_states).reshape(-1, n)
     if structure == "left-to-right":
-        emission = _refitted(emission, obs, _stretches(obs, n, rng))
-    elif isinstance(emission, Numeric):
-        emission = _refitted(emission, obs, _clusters(emission, obs, rng))
+        stack = _refitted(stack, obs, np.array([_stretches(obs, n, rng) for rng in rngs]))
     else:
-        noise = rng.gamma(rng.choice([2.0, 6.0]), size=emission.table.shape)
-        emission = emission.with_table(normalised(emission.table * noise))
-    if structure != "left-to-right":
-        emission = emission.take(np.argsort(emission.centres, kind="stable"))
-    model = HMM(np.full(n, 1 / n), transition, emission)
+        if isinstance(pooled, Numeric):
+            stack = _refitted(stack, obs, _clusters(pooled, obs, n, rngs))
+        else:
+            shape = n, pooled.table.size
+            noise = np.concatenate([rng.gamma(rng.choice([2.0, 6.0]), size=shape) for rng in rngs])
+            stack = stack.with_table(normalised(stack.table * noise))
+        order = order[:, :1] + np.argsort(stack.centres[order], kind="stable")
+    start = np.full(n, 1 / n)
+    models = [HMM(start, chain, stack.take(own)) for chain, own in zip(chains, order, strict=True)]
     if structure == "full":
-        return model
-    return with_structure(model, structure, stay=1 - min(0.5, n / obs.lengths.mean()))
+        return models
+    stay = 1 - min(0.5, n / obs.lengths.mean())
+    return [with_structure(model, structure, stay) for model in models]
+
+
+def _chain(n: int, rng: Generator) -> Floats:
+    """Sometimes sticky and sometimes not."""
+    stay = rng.uniform(0.5, 0.95) if rng.random() < 0.6 else 0.0
+    return stay * np.eye(n) + (1 - stay) * rng.dirichlet(np.full(n, 3.0), size=n)
 
 
 def with_structure(model: HMM, structure: str, stay: float = 0.8) -> HMM:
@@ -80,29 +97,36 @@ def perturbed(model: HMM, seed: Seed = None, strength: float = 0.5, fixed: Fixed
 
 
 def _refitted(emission: Emission, obs: Observations, weights: Floats) -> Emission:
+    """`weights` is R×N×K, for a stack of R starts."""
     # Every state keeps a little of all the data, so none starts with a zero or a tiny variance.
-    weights = weights + 0.02 * obs.counts / emission.n_states
+    weights += 0.02 * obs.counts / weights.shape[1]
     return emission.refitted(emission.read(obs), weights, emission.learnable(), 0)
 
 
-def _clusters(emission: Numeric, obs: Observations, rng: np.random.Generator) -> Floats:
+def _clusters(pooled: Numeric, obs: Observations, n: int, rngs: Sequence[Generator]) -> Floats:
     """Give each value to the nearest of N centres, drawn at random or far apart (k-means++)."""
-    means, deviations = emission.moments
-    points = (obs.numbers - means[0]).T / np.where(deviations > 0, deviations, 1)[0, :, None]
-    points[np.isnan(points)] = 0
-    power, counts = (0.0, 0.5, 1.0)[rng.integers(3)], obs.counts.astype(float)
-    nearest, owner = np.full(len(counts), np.inf), np.zeros(len(counts), dtype=int)
-    for state in range(emission.n_states):
-        chances = counts * (nearest**power * (nearest > 0) + 1e-12) if state else counts
-        reach = chances.cumsum()
-        offsets = points - points[:, reach.searchsorted(rng.random() * reach[-1], "right"), None]
-        distances = np.einsum("dk,dk->k", offsets, offsets)
+    means, deviations = pooled.moments
+    points = np.nan_to_num((obs.numbers - means) / np.where(deviations > 0, deviations, 1))
+    powers, counts = [(0.0, 0.5, 1.0)[rng.integers(3)] for rng in rngs], obs.counts.astype(float)
+    nearest = np.full((len(rngs), len(counts)), np.inf)
+    owner = np.zeros(nearest.shape, dtype=np.int16)
+    for state in range(n):
+        centres = [
+            _drawn(counts * (apart**power * (apart > 0) + 1e-12) if state else counts, rng)
+            for apart, power, rng in zip(nearest, powers, rngs, strict=True)
+        ]
+        distances = sum((column - column[centres, None]) ** 2 for column in points.T)
         np.putmask(owner, distances < nearest, state)
         nearest = np.minimum(nearest, distances)
-    return (owner == np.arange(emission.n_states)[:, None]) * counts
+    return (owner[:, None] == np.arange(n)[:, None]) * counts
 
 
-def _stretches(obs: Observations, n: int, rng: np.random.Generator) -> Floats:
+def _drawn(chances: Floats, rng: Generator) -> int:
+    reach = chances.cumsum()
+    return int(reach.searchsorted(rng.random() * reach[-1], "right"))
+
+
+def _stretches(obs: Observations, n: int, rng: Generator) -> Floats:
     """Cut every sequence into N stretches at about the same places, one for each state."""
     along = np.arange(obs.steps) - np.repeat(obs.bounds[:-1], obs.lengths)
     cuts = rng.dirichlet(np.full(n, 4.0)).cumsum()[:-1]
