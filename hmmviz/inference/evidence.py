@@ -18,14 +18,18 @@ class Evidence:
     """For R models of N states: log b = `log_weights` (R×K×N, at most 0) + `peaks` (R×K).
 
     Taking out each value's peak keeps far outliers from swamping the differences between states.
+    With `lanes`, the weights of that many models lie side by side, as in a `Batch`.
     """
 
     _weights: Floats | None
 
-    def __init__(self, emission: Emission, n: int, obs: Observations, data: Array) -> None:
+    def __init__(
+        self, emission: Emission, n: int, obs: Observations, data: Array, lanes: int = 1
+    ) -> None:
         self.obs, self._weights = obs, None
         models, count = emission.n_states // n, len(data)
-        self.log_weights, self.peaks = np.empty((models, count, n)), np.empty((models, count))
+        self.log_weights = np.empty((models // lanes, count, n * lanes))
+        self.peaks = np.empty((models, count))
         if models > 1 or count * n <= BLOCK:
             _score(emission, data, self.log_weights, self.peaks)
         else:
@@ -70,6 +74,7 @@ class Evidence:
 
 
 def _score(emission: Emission, data: Array, log_weights: Floats, peaks: Floats) -> None:
-    models, count, n = log_weights.shape
-    logs = emission.log_likelihoods(data).reshape(models, n, count)
-    subtract_peaks(n, logs, log_weights.ravel(), peaks, steps=models * count)
+    (groups, count, width), lanes = log_weights.shape, len(peaks) // len(log_weights)
+    logs = emission.log_likelihoods(data).reshape(groups, width, count)
+    subtract = subtract_peaks.in_lanes[lanes]
+    subtract(width // lanes, logs, log_weights.ravel(), peaks, steps=peaks.size)

@@ -25,9 +25,10 @@ class Tables:
 
     def __init__(self, batch: Batch, rows: int, bounds: Ints, passes: int) -> None:
         """`bounds` are those of the sequences to pass over."""
-        shape, self.bounds = (passes, batch.size, rows), bounds
-        self.tables, self.lifts = np.empty((*shape, batch.n_states)), np.empty(shape)
-        self.totals = np.empty((batch.size, len(bounds) - 1))  # log P, without the evidence's peaks
+        shape, lanes, self.bounds = (passes, batch.groups, rows), batch.lanes, bounds
+        self.tables = np.empty((*shape, batch.n_states * lanes))
+        self.lifts = np.empty((passes, batch.groups, rows * lanes))
+        self.totals = np.empty((batch.groups * lanes, len(bounds) - 1))  # log P, without the peaks
         self.log_matrix: Floats
 
     def fill(self, batch: Batch, evidence: Evidence, split: bool = False) -> None:
@@ -35,8 +36,8 @@ class Tables:
         obs, matrix, both = evidence.obs, batch.transition, len(self.tables) == 2
         self.log_matrix = log(matrix)
         run = partial(
-            sweep, batch.n_states, batch.start, batch.closing, matrix,
-            matrix.mT.copy() if both else matrix, self.log_matrix, evidence.weights,
+            sweep.in_lanes[batch.lanes], batch.n_states, batch.start, batch.closing, matrix,
+            batch.transposes() if both else matrix, self.log_matrix, evidence.weights,
             evidence.log_weights, obs.codes, self.bounds, self.tables, self.lifts, self.totals,
             steps=batch.size * obs.steps,
         )  # fmt: skip
@@ -53,7 +54,7 @@ def forward_only(batch: Batch, evidence: Evidence, rows: int, bounds: Ints) -> T
 
 
 class Counts(NamedTuple):
-    """Expected counts, for each of R models."""
+    """Expected counts, for each of R models, or laid out like the batch if it has lanes."""
 
     start: Floats  # R×N
     outgoing: Floats  # shaped like the batch's
@@ -72,7 +73,7 @@ class Sweeps:
         obs = evidence.obs
         self.batch, self.evidence = batch, evidence
         self.split = worth_splitting(batch.n_states, obs.steps)
-        if reuse and reuse.batch.size == batch.size:
+        if reuse and reuse.batch.start.shape == batch.start.shape:
             self._tables: Tables = reuse._tables
         else:
             self._tables = Tables(batch, obs.steps, obs.bounds, passes=2)
@@ -92,7 +93,8 @@ class Sweeps:
         return self._tables.totals
 
     def log_likelihoods(self) -> Floats:
-        return np.add.reduce(self._tables.totals, 1) + self.evidence.peak_totals()
+        totals = np.add.reduce(self._tables.totals, 1) + self.evidence.peak_totals()
+        return totals[: self.batch.size]
 
     def gamma(self) -> Floats:
         """R×T×N."""
@@ -110,14 +112,14 @@ class Sweeps:
             occupancy = np.zeros(evidence.weights.shape) if per_step is None else per_step
             starts, ends = np.zeros(batch.start.shape), np.zeros(batch.start.shape)
             pairs = np.zeros(matrix.shape)
-            gather(
+            gather.in_lanes[batch.lanes](
                 n, matrix, self._tables.log_matrix, evidence.weights,
                 evidence.log_weights, obs.codes, obs.bounds, tables[0], tables[1],
                 self._tables.lifts[1], begin, stop, by_step, with_pairs,
                 occupancy, starts, pairs, ends, steps=batch.size * obs.steps,
             )  # fmt: skip
             if batch.like.end is not None:
-                pairs = np.concatenate([pairs, ends[..., None]], axis=2)
+                pairs = np.concatenate([pairs, ends.reshape(-1, n, batch.lanes)], axis=2)
             return Counts(starts, pairs, occupancy)
 
         if not self.split:

@@ -22,10 +22,11 @@ SCALARS = {int: types.int64, bool: types.boolean, float: types.float64}
 _lock = threading.Lock()
 
 
-def compile_kernel(source: Callable[..., Any], size: int) -> bytes:
-    """An object file of `source` for `size` states."""
+def compile_kernel(source: Callable[..., Any], n: int, lanes: int) -> bytes:
+    """An object file of `source` for n states, of `lanes` models side by side."""
+    states = types.UniTuple(types.UniTuple(types.int64, lanes), n)
     parameters = inspect.signature(source).parameters.values()
-    signature = tuple(_numba_type(parameter.annotation, size) for parameter in parameters)
+    signature = tuple(_numba_type(parameter.annotation, states) for parameter in parameters)
     with _lock:
         while HELPERS:
             helper, inline = HELPERS.pop()
@@ -38,9 +39,9 @@ def compile_kernel(source: Callable[..., Any], size: int) -> bytes:
         return this_processor().emit_object(module)
 
 
-def _numba_type(annotation: Any, size: int) -> Any:
+def _numba_type(annotation: Any, states: Any) -> Any:
     if annotation is Sized:
-        return types.UniTuple(types.int64, size)
+        return states
     if annotation in SCALARS:
         return SCALARS[annotation]
     *_, rank, writable = get_args(annotation)

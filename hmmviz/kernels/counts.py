@@ -30,19 +30,25 @@ def add_to_columns(weights: In3, columns: Indices, counts: Out2) -> None:
 
 
 @Kernel
-def share_out(counts: In1, free: Flags1, pseudocount: float, width: int, cells: Out1) -> None:
-    """Share what the free cells of each row hold by their counts. All three tables are flat, and
-    `free` repeats if it is shorter."""
-    for first in range(0, len(cells), width):
-        row, is_free = cells[first : first + width], free[first % len(free) :]
+def share_out(
+    counts: In1, free: Flags1, pseudocount: float, width: int, lanes: int, cells: Out1
+) -> None:
+    """Share what the free cells of each row hold by their counts. All three tables are flat.
+
+    `free` is for one model, and repeats. The others have `lanes` models side by side.
+    """
+    for index in range(len(cells) // width):
+        group, lane = divmod(index, lanes)
+        first, is_free = group * width * lanes + lane, free[group * width % len(free) :]
+        row, seen = cells[first::lanes], counts[first::lanes]
         total = held = fixed = 0.0
         for j in range(width):
             if is_free[j]:
-                total += counts[first + j] + pseudocount
+                total += seen[j] + pseudocount
                 held += row[j]
             else:
                 fixed += row[j]
         share = held if fixed else 1.0  # not 1 less the fixed: that would round a tiny share to 0
         for j in range(width):
             if is_free[j] and total > 0.0:
-                row[j] = (counts[first + j] + pseudocount) / total * share
+                row[j] = (seen[j] + pseudocount) / total * share

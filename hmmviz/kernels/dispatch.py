@@ -22,6 +22,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 PYTHON_WORK = 6_000  # steps × (states + 2): a few tens of milliseconds as Python
 PYTHON_SECONDS = 0.25
+LANES = 4  # models side by side, in the kernels that allow it (see `rows.py`)
 
 # Taken on import, so that it is of the code in memory even if the files are upgraded later.
 _SOURCES = sorted(Path(__file__).parent.glob("*.py"))
@@ -48,19 +49,22 @@ def inlined(function: Function) -> Function:
 class Kernel:
     """A loop, whose annotations give its compiled types (see `types.py`).
 
-    If the first parameter is `states`, call it with their number. It gets a tuple of that length,
-    which is part of a tuple's type, so the loop is compiled for that many states.
+    If the first parameter is `states`, call it with their number. It gets that many tuples, each as
+    long as there are lanes. Lengths are part of a tuple's type, so it is compiled for those sizes.
     """
 
-    def __init__(self, source: Callable[..., Any]) -> None:
-        self.source, parameters = source, signature(source).parameters
+    def __init__(self, source: Callable[..., Any], lanes: int = 1) -> None:
+        self.source, self.lanes, parameters = source, lanes, signature(source).parameters
         self.by_states = "states" in parameters
         dtypes = [dtype_of(parameter.annotation) for parameter in parameters.values()]
         self.expected = [(*dtypes, np.ndarray, is_long) for is_long in (False, True)]
-        self.compiled: dict[int, Callable[..., Any]] = {}
+        self.compiled: dict[int, list[Callable[..., float]]] = {}  # for short and long inputs
         self.sought: set[int] = set()
         self.requested: dict[int, Future[None]] = {}
-        KERNELS.append(self)
+        self.in_lanes = {lanes: self}
+        if lanes == 1:
+            KERNELS.append(self)
+            self.in_lanes[LANES] = Kernel(source, LANES)
 
     def __call__(self, *arguments: Any, steps: int) -> Any:
         n = arguments[0] if self.by_states else 0
@@ -70,12 +74,13 @@ class Kernel:
                 self.compile(n)
             elif n in self.sought or not self._load(n):
                 return self._run_as_python(n, arguments)
-        return self.compiled[n](arguments, self.expected[1 if is_long else 0])
+        return self.compiled[n][1 if is_long else 0](*arguments)
 
     @np.errstate(over="ignore")  # as compiled code does
     def _run_as_python(self, n: int, arguments: tuple[Any, ...]) -> Any:
         began = time.perf_counter()
-        result = self.source(range(n), *arguments[1:]) if n else self.source(*arguments)
+        states = [range(self.lanes)] * n
+        result = self.source(states, *arguments[1:]) if n else self.source(*arguments)
         _python_seconds[n] += time.perf_counter() - began
         # Those for one state, or for any number, are small, and worth it once numba is loaded.
         if _python_seconds[n] > PYTHON_SECONDS or (n <= 1 and _has_compiled()):
@@ -87,20 +92,20 @@ class Kernel:
         if n not in self.compiled and not self._load(n):
             from hmmviz.kernels import compiler, machine_code
 
-            code = compiler.compile_kernel(self.source, n)
+            code = compiler.compile_kernel(self.source, n, self.lanes)
             machine_code.keep(self._file_name(n), code)
-            self.compiled[n] = machine_code.link(code)
+            self.compiled[n] = machine_code.link(code, self.expected)
 
     def _load(self, n: int) -> bool:
         from hmmviz.kernels import machine_code
 
         if code := machine_code.kept(self._file_name(n)):
-            self.compiled[n] = machine_code.link(code)
+            self.compiled[n] = machine_code.link(code, self.expected)
         self.sought.add(n)
         return bool(code)
 
     def _file_name(self, n: int) -> str:
-        return f"{EDITION}-{self.source.__name__}-{n}"
+        return f"{EDITION}-{self.source.__name__}-{n}-{self.lanes}"
 
     def request(self, n: int) -> None:
         if n not in self.requested:

@@ -1,8 +1,8 @@
 """A kernel's entry point: a C function from Python's objects to what the kernel takes.
 
-It is `entry(arguments, expected) -> float`, with two tuples. `expected` has the dtype for each
-argument that is an array, then `np.ndarray`, then whether to let other threads run meanwhile. It
-raises TypeError if an argument is not what the kernel was compiled for.
+It takes the tuple `expected` as its `self`, then the arguments, and gives a float. `expected` has
+the dtype for each argument that is an array, then `np.ndarray`, then whether to let other threads
+run meanwhile. It raises TypeError if an argument is not what the kernel was compiled for.
 """
 
 from functools import reduce
@@ -12,11 +12,11 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from hmmviz.kernels.lowering import DOUBLE, WHOLE, call_external
+from hmmviz.kernels.lowering import DOUBLE, WHOLE, array_of, call_external
 from hmmviz.kernels.machine_code import ENTRY
 
 INT, POINTER = ir.IntType(32), cgutils.voidptr_t
-NOTHING, PY_EQ = DOUBLE(0.0), 2
+PY_EQ = 2
 
 # PyArrayObject and its flags, from NumPy's C API. The first field is Python's own header.
 NDARRAY = {
@@ -35,7 +35,7 @@ C_CONTIGUOUS, ALIGNED, WRITEABLE = 0x1, 0x100, 0x400
 def entry_module(context: Any, kernel: Any) -> ir.Module:
     """From numba's context and its description of the kernel."""
     module = context.create_module(ENTRY)
-    function = ir.Function(module, ir.FunctionType(DOUBLE, [POINTER, POINTER]), ENTRY)
+    function = ir.Function(module, ir.FunctionType(POINTER, [POINTER, POINTER]), ENTRY)
     _Entry(context, function).run(kernel)
     return module
 
@@ -43,7 +43,7 @@ def entry_module(context: Any, kernel: Any) -> ir.Module:
 class _Entry:
     def __init__(self, context: Any, function: ir.Function) -> None:
         self.context, self.builder = context, ir.IRBuilder(function.append_basic_block())
-        self.arguments, self.expected = function.args
+        self.expected, self.arguments = function.args
 
     def run(self, kernel: Any) -> None:
         builder, count = self.builder, len(kernel.argtypes)
@@ -63,9 +63,10 @@ class _Entry:
         with builder.if_then(is_long):
             self.python("PyEval_RestoreThread", ir.VoidType(), builder.load(thread))
         if kernel.restype == types.none:
-            builder.ret(NOTHING)
+            value = DOUBLE(0.0)
         else:
-            builder.ret(self.context.cast(builder, value, kernel.restype, types.float64))
+            value = self.context.cast(builder, value, kernel.restype, types.float64)
+        builder.ret(self.python("PyFloat_FromDouble", POINTER, value))
 
     def unbox(self, index: int, kind: Any, array_type: Any) -> Any:
         given = self.item(self.arguments, index)
@@ -96,20 +97,13 @@ class _Entry:
             [builder.load(builder.gep(field[name], [WHOLE(axis)])) for axis in range(kind.ndim)]
             for name in ("dimensions", "strides")
         )
-        item = self.context.get_data_type(kind.dtype)
-        array = self.context.make_array(kind)(self.context, builder)
-        data = builder.bitcast(field["data"], item.as_pointer())
-        size = self.context.get_abi_sizeof(item)
-        self.context.populate_array(
-            array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None
-        )
-        return array._getvalue()
+        return array_of(self.context, builder, kind, field["data"], shape, strides)
 
     def require(self, *conditions: Any) -> None:
         builder = self.builder
         with cgutils.if_unlikely(builder, builder.not_(reduce(builder.and_, conditions))):
             self.python("PyErr_BadArgument", INT)
-            builder.ret(NOTHING)
+            builder.ret(POINTER(None))
 
     def item(self, items: Any, index: int) -> Any:
         return self.python("PyTuple_GetItem", POINTER, items, WHOLE(index))

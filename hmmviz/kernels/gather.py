@@ -5,7 +5,20 @@ from collections.abc import Sized
 
 from hmmviz.arrays import Floats
 from hmmviz.kernels.dispatch import Kernel, helper
-from hmmviz.kernels.rows import Row, all_above, entry, larger, likely, load, scratch, store, total
+from hmmviz.kernels.rows import (
+    Row,
+    all_above,
+    entry,
+    lanes,
+    larger,
+    likely,
+    load,
+    over_total,
+    own,
+    scratch,
+    spread,
+    store,
+)
 from hmmviz.kernels.types import In2, In3, Indices, Out2, Out3
 from hmmviz.kernels.wide import log_add, log_of, plain
 
@@ -43,29 +56,26 @@ def gather(
     γₜ is written to row t of `occupancy` if `by_step`, and otherwise added to its symbol's row.
     `starts` and `pairs` are added to only `with_pairs`.
     """
-    careful = scratch(states, 1)[0]
-    left, right = scratch(states, BLOCK), scratch(states, BLOCK)
+    careful, left, right = scratch(states, 1)[0], scratch(states, BLOCK), scratch(states, BLOCK)
     nothing = load(states, starts, 0) * 0.0
     for model in range(len(matrices)):
         alpha, beta, lift = forward[model], backward[model], lifts[model]
         weight, log_weight, occupied = weights[model], log_weights[model], occupancy[model]
         held = 0
+        store(left, 0, nothing)
         for sequence in range(len(bounds) - 1):
             first, after = bounds[sequence], bounds[sequence + 1]
-            was_safe, gamma = False, nothing
+            was_unsafe, gamma = -1, nothing  # a bit for each lane
             for t in range(max(first, begin), min(after, stop)):
-                row = entry(rows, t)
+                row, unsafe = entry(rows, t), 0
                 emitted, later = load(states, weight, row), larger(load(states, beta, t), 0.0)
                 so_far = larger(load(states, alpha, t), 0.0) * emitted
-                gamma = so_far * later
-                whole = total(gamma)
-                safe = likely(all_above(gamma, SAFE_TOTAL)) or _is_safe(
-                    alpha[t], weight[row], log_weight[row], beta[t], whole
-                )
-                scale = 1.0 / whole if safe else 0.0
-                gamma = gamma * scale
-                if not safe:
-                    _gamma_in_logs(alpha[t], log_weight[row], beta[t], careful)
+                products = so_far * later
+                scale = over_total(states, products, SAFE_TOTAL)
+                gamma = products * scale
+                if not likely(all_above(products, SAFE_TOTAL)):
+                    store(careful, 0, gamma)
+                    unsafe = _mend(states, alpha[t], weight[row], log_weight[row], beta[t], careful)
                     gamma = load(states, careful, 0)
                 if by_step:
                     store(occupied, t, gamma)
@@ -75,24 +85,32 @@ def gather(
                     continue
 
                 # ξ is left × A × right. Row `held` of left was filled by the step before.
-                if likely(safe and was_safe):
-                    store(right, held, emitted * later)
-                    held += 1
-                    if held == BLOCK:
-                        _add_products(states, left, matrices[model], right, pairs[model])
-                        held = 0
-                elif t == first:
-                    _add(states, starts, model, gamma)
-                else:
-                    _add_pair_in_logs(
-                        alpha[t - 1], log_weight[rows[t - 1]], beta[t - 1], lift[t - 1],
-                        log_matrices[model], log_weight[row], beta[t], careful, pairs[model],
-                    )  # fmt: skip
-                was_safe = safe
-                if not likely(entry(lift, t) == 0.0):
-                    was_safe &= lift[t] < SAFE_LIFT
-                    scale *= math.exp(min(lift[t], SAFE_LIFT))
+                store(right, held, emitted * later)
+                if not likely(unsafe | was_unsafe == 0):
+                    if t == first:
+                        _add(states, starts, model, gamma)
+                        store(right, held, nothing)
+                    for lane in range(lanes(states) * (t > first)):
+                        if (unsafe | was_unsafe) >> lane & 1:
+                            _scale(own(states, right[held], lane), 0.0)
+                            _add_pair_in_logs(
+                                own(states, alpha[t - 1], lane),
+                                own(states, log_weight[rows[t - 1]], lane),
+                                own(states, beta[t - 1], lane), own(states, lift, lane)[t - 1],
+                                own(states, log_matrices[model], lane),
+                                own(states, log_weight[row], lane), own(states, beta[t], lane),
+                                own(states, careful, lane), own(states, pairs[model], lane),
+                            )  # fmt: skip
+                held, was_unsafe = held + 1, unsafe
+                if held == BLOCK:
+                    _add_products(states, left, matrices[model], right, pairs[model])
+                    held = 0
                 store(left, held, so_far * scale)
+                for lane in range(lanes(states)):
+                    lifted = entry(lift, t * lanes(states) + lane)
+                    if not likely(lifted == 0.0):
+                        was_unsafe |= (lifted >= SAFE_LIFT) << lane
+                        _scale(own(states, left[held], lane), math.exp(min(lifted, SAFE_LIFT)))
             if after <= stop:
                 _add(states, ends, model, gamma)
         if held:
@@ -100,6 +118,12 @@ def gather(
                 store(left, unused, nothing)
                 store(right, unused, nothing)
             _add_products(states, left, matrices[model], right, pairs[model])
+
+
+@helper
+def _scale(values: Floats, factor: float) -> None:
+    for i in range(len(values)):
+        values[i] *= factor
 
 
 @helper
@@ -112,20 +136,36 @@ def _add_products(
     states: Sized, left: Floats, matrix: Floats, right: Floats, pairs: Floats
 ) -> None:
     for i in range(len(states)):
-        products = load(states, right, 0) * left[0, i]
+        products = load(states, right, 0) * spread(states, left, 0, i)
         for k in range(1, BLOCK):
-            products = products + load(states, right, k) * left[k, i]
+            products = products + load(states, right, k) * spread(states, left, k, i)
         _add(states, pairs, i, products * load(states, matrix, i))
 
 
 @helper
-def _is_safe(alpha: Floats, weight: Floats, log_weight: Floats, beta: Floats, whole: float) -> bool:
+def _mend(
+    states: Sized, alpha: Floats, weight: Floats, log_weight: Floats, beta: Floats, gamma: Floats
+) -> int:
+    """Redo in logs each model's γ that floats cannot be trusted with. Returns a bit for each."""
+    unsafe = 0
+    for lane in range(lanes(states)):
+        before, later = own(states, alpha, lane), own(states, beta, lane)
+        logs = own(states, log_weight, lane)
+        if not _is_safe(before, own(states, weight, lane), logs, later):
+            _gamma_in_logs(before, logs, later, own(states, gamma, lane))
+            unsafe |= 1 << lane
+    return unsafe
+
+
+@helper
+def _is_safe(alpha: Floats, weight: Floats, log_weight: Floats, beta: Floats) -> bool:
     """Whether each product is either accurate as a float, or 0 in logs too."""
-    safe = whole > SAFE_TOTAL
+    safe, whole = True, 0.0
     for i in range(len(alpha)):
-        accurate = plain(alpha[i]) * weight[i] * plain(beta[i]) > SAFE_TERM
-        safe &= accurate | (min(alpha[i], 0.0) + log_weight[i] + min(beta[i], 0.0) < NEGLIGIBLE)
-    return safe
+        product = plain(alpha[i]) * weight[i] * plain(beta[i])
+        is_zero = min(alpha[i], 0.0) + log_weight[i] + min(beta[i], 0.0) < NEGLIGIBLE
+        safe, whole = safe & ((product > SAFE_TERM) | is_zero), whole + product
+    return safe and whole > SAFE_TOTAL
 
 
 @helper

@@ -22,12 +22,21 @@ Pieces = list[Any]  # a row's vectors
 
 
 class RowType(types.Type):
-    """In pieces that fill their registers: shuffling lanes into a part of one is slow."""
+    """In pieces whose widths are powers of two: LLVM takes any other apart, and is slow."""
 
-    def __init__(self, n: int) -> None:
-        widths = [width for width in (n - n % 4, n & 2, n & 1) if width]
-        self.vectors = [ir.VectorType(DOUBLE, width) for width in widths]
-        super().__init__(f"Row({n})")
+    def __init__(self, n: int, lanes: int) -> None:
+        widths = [lanes] * n if lanes > 1 else [n & 1 << k for k in reversed(range(n.bit_length()))]
+        self.vectors = [ir.VectorType(DOUBLE, width) for width in widths if width]
+        super().__init__(f"Row({n}, {lanes})")
+
+
+def _row_type(states: Any) -> RowType:
+    return RowType(len(states), len(states.dtype))
+
+
+def _vectors(states: Any) -> list[Any]:
+    """The types of a row's pieces, from the value of `states`."""
+    return RowType(states.type.count, states.type.element.count).vectors
 
 
 @register_model(RowType)
@@ -81,10 +90,24 @@ def _addresses(builder: Any, data: Any, index: Any, vectors: list[Any]) -> list[
     ]
 
 
-@_define(rows.load, lambda states, table, index: RowType(len(states)), types.VarArg(types.Any))
+@_define(rows.lanes, lambda states: types.int64, types.UniTuple)
+def _lanes(builder: Any, states: Any) -> Any:
+    return WHOLE(states.type.element.count)
+
+
+@_define(rows.load, lambda states, table, index: _row_type(states), types.VarArg(types.Any))
 def _load(builder: Any, states: Any, data: Any, index: Any) -> Pieces:
-    addresses = _addresses(builder, data, index, RowType(states.type.count).vectors)
+    addresses = _addresses(builder, data, index, _vectors(states))
     return [builder.load(address, align=8) for address in addresses]
+
+
+@_define(rows.spread, lambda states, table, k, state: _row_type(states), types.VarArg(types.Any))
+def _spread(builder: Any, states: Any, data: Any, index: Any, state: Any) -> Pieces:
+    n, lanes = states.type.count, states.type.element.count
+    place = builder.add(builder.mul(builder.sext(index, WHOLE), WHOLE(n)), state)
+    (address,) = _addresses(builder, data, place, [ir.VectorType(DOUBLE, lanes)])
+    numbers = builder.load(address, align=8)
+    return [_filled(builder, numbers, vector) for vector in _vectors(states)]
 
 
 @_define(rows.store, lambda table, index, row: types.none, types.VarArg(types.Any))
@@ -99,15 +122,19 @@ def _entry(builder: Any, data: Any, index: Any) -> Any:
     return builder.load(builder.gep(data, [builder.sext(index, WHOLE)], inbounds=True))
 
 
-def _spread(builder: Any, value: Any, like: Any) -> Any:
-    first = builder.insert_element(like.type(ir.Undefined), value, LANE(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(LANE, like.type.count)(None))
+def _filled(builder: Any, numbers: Any, vector: Any) -> Any:
+    """A piece with a float in every place, or with each model's number in its lane."""
+    if numbers.type == DOUBLE:
+        numbers = builder.insert_element(ir.VectorType(DOUBLE, 1)(ir.Undefined), numbers, LANE(0))
+    places = [place % numbers.type.count for place in range(vector.count)]
+    return builder.shuffle_vector(numbers, numbers, ir.VectorType(LANE, vector.count)(places))
 
 
 def _lanewise(operation: Any, builder: Any, row: Pieces, other: Any) -> Pieces:
     """`other` is a row, or a float for every lane."""
-    others = other if isinstance(other, list) else [_spread(builder, other, like) for like in row]
-    return [operation(builder, *pair) for pair in zip(row, others, strict=True)]
+    if not isinstance(other, list):
+        other = [_filled(builder, other, piece.type) for piece in row]
+    return [operation(builder, *pair) for pair in zip(row, other, strict=True)]
 
 
 def _larger(builder: Any, first: Any, second: Any) -> Any:
@@ -139,8 +166,18 @@ def _fold(name: str, operation: Any, builder: Any, row: Pieces) -> Any:
     return reduce(partial(operation, builder), map(fold, row))
 
 
-_define(rows.total, lambda row: types.float64, RowType)(partial(_fold, "fadd", _add))
 _define(rows.greatest, lambda row: types.float64, RowType)(partial(_fold, "fmax", _larger))
+
+
+@_define(rows.over_total, lambda states, row, least: row, types.UniTuple, RowType, types.Float)
+def _over_total(builder: Any, states: Any, row: Pieces, least: Any) -> Pieces:
+    if states.type.element.count == 1:
+        total, one = _fold("fadd", _add, builder, row), DOUBLE(1.0)
+    else:
+        total = reduce(partial(_add, builder), row)
+        least, one = (_filled(builder, number, total.type) for number in (least, DOUBLE(1.0)))
+    factor = builder.fdiv(one, _larger(builder, total, least))
+    return [_filled(builder, factor, piece.type) for piece in row]
 
 
 def _compare(builder: Any, row: Pieces, relation: str, other: Any) -> Any:
@@ -183,12 +220,35 @@ def _scratch_type(_context: Any) -> Any:
 
 @lower_builtin(rows.scratch, types.UniTuple, types.IntegerLiteral)
 def _scratch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    n, count = len(signature.args[0]), signature.args[1].literal_value
+    states, count = signature.args[0], signature.args[1].literal_value
+    n = len(states) * len(states.dtype)
     data = cgutils.alloca_once(builder, DOUBLE, size=count * n)
     data.align = 32
-    array = context.make_array(signature.return_type)(context, builder)
     shape, strides = [WHOLE(count), WHOLE(n)], [WHOLE(8 * n), WHOLE(8)]
+    return array_of(context, builder, signature.return_type, data, shape, strides)
+
+
+@type_callable(rows.own)
+def _own_type(_context: Any) -> Any:
+    return lambda states, values, lane: values.copy(layout="A" if len(states.dtype) > 1 else None)
+
+
+@lower_builtin(rows.own, types.UniTuple, types.Array, types.Integer)
+def _own(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """Of a contiguous array."""
+    lanes = len(signature.args[0].dtype)
+    whole = context.make_array(signature.args[1])(context, builder, values[1])
+    shape, strides = (cgutils.unpack_tuple(builder, each) for each in (whole.shape, whole.strides))
+    shape[-1], strides[-1] = builder.udiv(shape[-1], WHOLE(lanes)), WHOLE(8 * lanes)
+    data = builder.gep(whole.data, [values[2]], inbounds=True)
+    return array_of(context, builder, signature.return_type, data, shape, strides)
+
+
+def array_of(context: Any, builder: Any, kind: Any, data: Any, shape: Any, strides: Any) -> Any:
+    """A numba array over memory that it does not own."""
+    array, item = context.make_array(kind)(context, builder), context.get_data_type(kind.dtype)
     context.populate_array(
-        array, data=data, shape=shape, strides=strides, itemsize=WHOLE(8), meminfo=None
-    )
+        array, data=builder.bitcast(data, item.as_pointer()), shape=shape, strides=strides,
+        itemsize=context.get_abi_sizeof(item), meminfo=None,
+    )  # fmt: skip
     return array._getvalue()

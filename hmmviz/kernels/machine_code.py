@@ -9,8 +9,9 @@ import os
 import sysconfig
 import tempfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from ctypes import c_char_p, c_int, c_void_p, py_object
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -21,7 +22,17 @@ import numpy as np
 from platformdirs import user_cache_path
 
 ENTRY = "hmmviz_entry"
-PROTOTYPE = ctypes.PYFUNCTYPE(ctypes.c_double, ctypes.py_object, ctypes.py_object)
+METH_VARARGS = 1
+
+
+class _PyMethodDef(ctypes.Structure):
+    _fields_ = (("name", c_char_p), ("code", c_void_p), ("flags", c_int), ("doc", c_char_p))
+
+
+_new_function = ctypes.PYFUNCTYPE(py_object, ctypes.POINTER(_PyMethodDef), py_object, c_void_p)(
+    ("PyCFunction_NewEx", ctypes.pythonapi)
+)
+_definitions: list[_PyMethodDef] = []  # Python does not copy them
 
 llvm.initialize_native_target()
 llvm.initialize_native_asmprinter()
@@ -45,14 +56,15 @@ def _processor() -> tuple[str, str]:
         return llvm.get_host_cpu_name(), ""
 
 
-def link(code: bytes) -> Callable[..., float]:
-    """The object file's entry point, which `entry.py` describes."""
+def link(code: bytes, expectations: Iterable[object]) -> list[Callable[..., float]]:
+    """The code's entry point (see `entry.py`), as a built-in function for each `expected`."""
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), this_processor())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
-    address = engine.get_function_address(ENTRY)
+    definition = _PyMethodDef(ENTRY.encode(), engine.get_function_address(ENTRY), METH_VARARGS)
+    _definitions.append(definition)
     engine.detach()  # never freed: a thread may be in the code while Python exits
-    return PROTOTYPE(address)
+    return [_new_function(definition, expected, None) for expected in expectations]
 
 
 def kept(name: str) -> bytes | None:

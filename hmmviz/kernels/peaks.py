@@ -4,6 +4,7 @@ import math
 from collections.abc import Sized
 
 from hmmviz.kernels.dispatch import Kernel
+from hmmviz.kernels.rows import lanes
 from hmmviz.kernels.types import In3, Out1, Out2
 
 
@@ -13,13 +14,14 @@ def subtract_peaks(states: Sized, logs: In3, relative: Out1, peaks: Out2) -> Non
 
     `relative` is flat, so that the compiler knows its strides and can take several values at once.
     """
-    n, count = len(states), logs.shape[2]
+    n, side, count = len(states), lanes(states), logs.shape[2]
     for model in range(len(logs)):
-        given, taken, highest = logs[model], relative[model * count * n :], peaks[model]
+        given, taken = logs[model], relative[model * count * n * side :]
         for value in range(count):
-            peak = given[0, value]
-            for i in range(1, n):
-                peak = max(peak, given[i, value])
-            highest[value] = peak = peak if peak > -math.inf else 0.0
-            for i in range(n):
-                taken[value * n + i] = given[i, value] - peak
+            for lane in range(side):
+                peak = given[lane, value]
+                for i in range(1, n):
+                    peak = max(peak, given[i * side + lane, value])
+                peaks[model * side + lane, value] = peak = peak if peak > -math.inf else 0.0
+                for i in range(n):
+                    taken[(value * n + i) * side + lane] = given[i * side + lane, value] - peak

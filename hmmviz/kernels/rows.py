@@ -1,6 +1,9 @@
 """A row: one number for each state. In Python it is a NumPy array, and compiled a SIMD vector.
 
 Rows take +, − and × with rows or floats. `lowering.py` compiles those, and these functions.
+
+A row of a few states leaves most of a vector empty, so it may hold several models side by side,
+each in its lane: entry i × lanes + lane is that model's number for state i.
 """
 
 from collections.abc import Sized
@@ -17,9 +20,33 @@ Row = Floats
 VERY_FEW = 4
 
 
+def lanes(states: Any) -> int:
+    return len(states[0])
+
+
+def own(states: Sized, values: Floats, lane: int) -> Floats:
+    """A view of one model's numbers, in a row or a table."""
+    return values[..., lane :: lanes(states)]
+
+
 def load(states: Sized, table: Floats, index: int) -> Row:
-    """Row `index`, which must not be negative, of a table with N columns, or a lone row."""
-    return table.reshape(-1, len(states))[index].copy()
+    """Row `index`, which must not be negative, of a table, or of rows laid end to end."""
+    rows = table if table.ndim == 2 else table.reshape(-1, len(states) * lanes(states))
+    return rows[index].copy()
+
+
+def spread(states: Sized, table: Floats, index: int, state: int) -> Any:
+    """A factor for a row: for each model, its number for this state in row `index`."""
+    if lanes(states) == 1:
+        return table[index, state]
+    return np.tile(table[index].reshape(len(states), -1)[state], len(states))
+
+
+def over_total(states: Sized, row: Row, least: float) -> Any:
+    """A factor for a row: for each model, 1 over its total or over `least`, if that is more."""
+    if lanes(states) == 1:
+        return 1.0 / max(row.sum(), least)
+    return np.tile(1.0 / np.maximum(row.reshape(len(states), -1).sum(axis=0), least), len(states))
 
 
 def entry(values: Array, index: int) -> Any:
@@ -28,19 +55,15 @@ def entry(values: Array, index: int) -> Any:
 
 
 def store(table: Floats, index: int, row: Row) -> None:
-    table[index] = row
+    table.reshape(-1, len(row))[index] = row
 
 
 def larger(row: Row, other: Row | float) -> Row:
     return np.maximum(row, other)
 
 
-def total(row: Row) -> float:
-    return row.sum()
-
-
 def all_above(row: Row, threshold: float) -> bool:
-    return bool((row > threshold).all())
+    return bool(np.minimum.reduce(row) > threshold)
 
 
 def bits_below(row: Row, other: Row) -> int:
@@ -64,4 +87,4 @@ def likely(condition: bool) -> bool:
 
 def scratch(states: Sized, rows: int) -> Floats:
     """An uninitialised array, for a constant number of rows. Compiled, it can live in registers."""
-    return np.empty((rows, len(states)))
+    return np.empty((rows, len(states) * lanes(states)))

@@ -14,22 +14,25 @@ from hmmviz.kernels.rows import (
     Row,
     all_above,
     entry,
+    lanes,
     larger,
     likely,
     load,
+    own,
     scratch,
+    spread,
     store,
-    total,
 )
 from hmmviz.kernels.types import In2, In3, Indices, Out2, Out3, Out4
-from hmmviz.kernels.wide import from_log, from_probability, log_add, log_of
+from hmmviz.kernels.wide import from_log, from_probability, log_add, log_of, plain
 
 LOW = 1e-60  # a row with an entry below this gets a second look
 FADED = 1e-30  # a row with every entry below this is lifted back to about 1
 TRUSTED = 1e-180  # a sum above this lost nothing to underflow, or to deep terms read as 0
 
-Way = tuple[int, Floats, Floats, Floats, Floats]  # direction, matrix, its logs, table, lifts
-Seen = tuple[Floats, Floats, Ints, int]  # weights, their logs, each step's row, a mask for steps
+Seen = tuple[Floats, Floats, Floats, Ints, int]  # log A, weights, their logs, rows, a step mask
+# Direction, matrix, table, lifts, and two rows: the one to go on from, and each lane's total lift.
+Way = tuple[int, Floats, Floats, Floats, Floats]
 
 
 @Kernel
@@ -57,62 +60,92 @@ def sweep(
     has work to do while a step waits for the one before.
     """
     wrap = 1 if tables.shape[2] == 2 else 2**31 - 1
+    going, coming = scratch(states, 2), scratch(states, 2)
+    for i in range(going.shape[1]):
+        going[0, i] = coming[0, i] = 1.0  # a way that is not taken never needs repair
     for model in range(len(start)):
-        weight, log_weight, log_matrix = weights[model], log_weights[model], log_matrices[model]
-        seen = weight, log_weight, rows, wrap
-        ahead = 1, matrices[model], log_matrix, tables[0, model], lifts[0, model]
-        back = -1, transposes[model], log_matrix.T, tables[-1, model], lifts[-1, model]
+        weight, log_weight = weights[model], log_weights[model]
+        seen = log_matrices[model], weight, log_weight, rows, wrap
+        ahead = 1, matrices[model], tables[0, model], lifts[0, model], going
+        back = -1, transposes[model], tables[-1, model], lifts[-1, model], coming
         for sequence in range(len(bounds) - 1):
             first, last = bounds[sequence], bounds[sequence + 1] - 1
-            alpha = beta = load(states, start, model)
             if forwards:
-                alpha = _begin(states, ahead, first & wrap, start[model])
+                _begin(states, ahead, first & wrap, start[model])
             if backwards:
-                beta = _begin(states, back, last & wrap, closing[model])
-            lifted = 0.0
+                _begin(states, back, last & wrap, closing[model])
+            alpha, beta = load(states, going, 0), load(states, coming, 0)
             for k in range(last - first):
                 if forwards:
-                    alpha, lift = _advance(states, ahead, seen, first + k, alpha)
-                    lifted += lift
+                    alpha = _advance(states, ahead, seen, first + k, alpha)
                 if backwards:
-                    beta, _ = _advance(states, back, seen, last - k, beta)
-            if forwards:
-                row = rows[last]
-                whole = total(alpha * load(states, weight, row) * load(states, closing, model))
-                totals[model, sequence] = -lifted + (
-                    math.log(whole)
-                    if whole > TRUSTED
-                    else _in_logs(tables[0, model, last & wrap], log_weight[row], closing[model])
+                    beta = _advance(states, back, seen, last - k, beta)
+                # Loaded afresh, as a row that had to outlive a call would not stay in registers.
+                if not likely(all_above(alpha, LOW) & all_above(beta, LOW)):
+                    if forwards:
+                        _look_again(states, ahead, seen, first + k)
+                    if backwards:
+                        _look_again(states, back, seen, last - k)
+                    alpha, beta = load(states, going, 0), load(states, coming, 0)
+            for lane in range(lanes(states) if forwards else 0):
+                totals[model * lanes(states) + lane, sequence] = -going[1, lane] + _log_total(
+                    own(states, tables[0, model, last & wrap], lane),
+                    own(states, weight[rows[last]], lane),
+                    own(states, log_weight[rows[last]], lane),
+                    own(states, closing[model], lane),
                 )
 
 
 @helper
-def _begin(states: Sized, way: Way, here: int, first: Floats) -> Row:
-    _, _, _, table, lifts = way
-    for i in range(len(states)):
+def _begin(states: Sized, way: Way, here: int, first: Floats) -> None:
+    _, _, table, lifts, kept = way
+    for i in range(len(first)):
         table[here, i] = from_probability(first[i])
-    lifts[here] = 0.0
-    return larger(load(states, table, here), 0.0)
+    for lane in range(lanes(states)):
+        lifts[here * lanes(states) + lane] = kept[1, lane] = 0.0
+    store(kept, 0, larger(load(states, table, here), 0.0))
 
 
 @inlined
-def _advance(states: Sized, way: Way, seen: Seen, t: int, carried: Row) -> tuple[Row, float]:
-    """Take in step t's observation and move on. Returns the new row, and its lift."""
-    direction, matrix, log_matrix, table, lifts = way
-    weight, log_weight, rows, wrap = seen
-    row, there, lift = entry(rows, t), (t + direction) & wrap, 0.0
-    early, emitted, held = len(states) <= VERY_FEW, load(states, weight, row), scratch(states, 2)
+def _advance(states: Sized, way: Way, seen: Seen, t: int, carried: Row) -> Row:
+    """Take in step t's observation and move on. Returns the new row."""
+    direction, matrix, table, lifts, _ = way
+    _, weight, _, rows, wrap = seen
+    emitted, held = load(states, weight, entry(rows, t)), scratch(states, 2)
+    early, there = len(states) <= VERY_FEW and lanes(states) == 1, (t + direction) & wrap
     store(held, 0, carried if early else carried * emitted)
     store(held, 1, emitted)
-    carried = load(states, matrix, 0) * (held[1, 0] if early else 1.0) * held[0, 0]
+    carried = _leaving(states, matrix, held, 0, early)
     for i in range(1, len(states)):
-        carried = carried + load(states, matrix, i) * (held[1, i] if early else 1.0) * held[0, i]
+        carried = carried + _leaving(states, matrix, held, i, early)
     store(table, there, carried)
-    if not likely(all_above(carried, LOW)):
-        lift = _repair(table[t & wrap], log_weight[row], log_matrix, table[there])
-        carried = larger(load(states, table, there), 0.0)
-    lifts[there] = lift
-    return carried, lift
+    for lane in range(lanes(states)):
+        lifts[there * lanes(states) + lane] = 0.0
+    return carried
+
+
+@inlined
+def _leaving(states: Sized, matrix: Floats, held: Floats, i: int, early: bool) -> Row:
+    moves = load(states, matrix, i)
+    return (moves * spread(states, held, 1, i) if early else moves) * spread(states, held, 0, i)
+
+
+@inlined
+def _look_again(states: Sized, way: Way, seen: Seen, t: int) -> None:
+    """Repair the row that step t has just led to, if it is low."""
+    direction, _, table, lifts, kept = way
+    log_matrix, _, log_weight, rows, wrap = seen
+    there = (t + direction) & wrap
+    for lane in range(0 if all_above(load(states, table, there), LOW) else lanes(states)):
+        logs = own(states, log_matrix, lane)
+        lift = lifts[there * lanes(states) + lane] = _repair(
+            own(states, table[t & wrap], lane),
+            own(states, log_weight[entry(rows, t)], lane),
+            logs if direction > 0 else logs.T,
+            own(states, table[there], lane),
+        )
+        kept[1, lane] += lift
+    store(kept, 0, larger(load(states, table, there), 0.0))
 
 
 @helper
@@ -137,7 +170,12 @@ def _repair(before: Floats, log_weight: Floats, log_matrix: Floats, after: Float
 
 
 @helper
-def _in_logs(row: Floats, log_weight: Floats, last: Floats) -> float:
+def _log_total(row: Floats, weight: Floats, log_weight: Floats, last: Floats) -> float:
+    whole = 0.0
+    for i in range(len(row)):
+        whole += plain(row[i]) * weight[i] * last[i]
+    if whole > TRUSTED:
+        return math.log(whole)
     terms = -math.inf
     for i in range(len(row)):
         if last[i] > 0.0:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -15,7 +15,7 @@ from hmmviz.learning.em_step import EM
 from hmmviz.learning.history import History
 from hmmviz.limits import check_count
 from hmmviz.model import HMM, ObservationsLike
-from hmmviz.model.batch import Batch
+from hmmviz.model.batch import Batch, lanes_for
 from hmmviz.model.freedom import Fixed
 
 if TYPE_CHECKING:
@@ -105,7 +105,8 @@ def train_together(
     progress: Progress | None,
 ) -> list[Training]:
     """Train all the starts in step. Each leaves the batch when it is done."""
-    batch, members = Batch.of(starts), list(range(len(starts)))
+    members, lanes = list(range(len(starts))), partial(lanes_for, starts[0].n_states, em.obs.steps)
+    batch = Batch.of(starts).take(members, lanes(len(members)))
     curves: list[list[tuple[float, float]]] = [[] for _ in starts]
     kept: list[dict[int, Batch]] = [{} for _ in starts]
     results: dict[int, Training] = {}
@@ -124,7 +125,7 @@ def train_together(
             settled = tol > 0 and iteration > 0 and point[1] - curve[-2][1] < tol
             done = settled or stopped or iteration == max_iter
             if done or iteration % keep_every == 0:
-                kept[member][iteration] = batch.take([place]) if batch.size > 1 else batch
+                kept[member][iteration] = batch.take([place])
             if done:
                 reason: StopReason = "max_iter" if iteration == max_iter else "stopped"
                 if settled:
@@ -139,7 +140,7 @@ def train_together(
             break
         batch = em.maximise(batch, sweeps.counts())
         if len(going) < len(members):
-            batch, members = batch.take(going), [members[place] for place in going]
+            batch, members = batch.take(going, lanes(len(going))), [members[k] for k in going]
     return [results[member] for member in range(len(starts))]
 
 

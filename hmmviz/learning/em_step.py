@@ -24,7 +24,8 @@ class EM:
         self.free, self.pseudocount = Freedom.of(like, fixed), float(pseudocount)
 
     def expect(self, batch: Batch, reuse: Sweeps | None = None) -> Sweeps:
-        return Sweeps(batch, Evidence(batch.emission, batch.n_states, self.obs, self.data), reuse)
+        evidence = Evidence(batch.emission, batch.n_states, self.obs, self.data, batch.lanes)
+        return Sweeps(batch, evidence, reuse)
 
     def maximise(self, batch: Batch, counts: Counts) -> Batch:
         free, pseudocount = self.free, self.pseudocount
@@ -35,11 +36,12 @@ class EM:
             outgoing = reestimated(batch.outgoing, counts.outgoing, free.transition, pseudocount)
         cells = self._free_emissions(batch)
         emission = batch.emission.refitted(self.data, counts.weights, cells, pseudocount)
-        return Batch(start, outgoing, emission, batch.like)
+        return Batch(start, outgoing, emission, batch.like, batch.size)
 
     def _free_emissions(self, batch: Batch) -> Bools:
-        cells = self.free.emission
-        return cells if batch.size == 1 else np.concatenate([cells] * batch.size)
+        if batch.size == 1:
+            return self.free.emission
+        return np.concatenate([self.free.emission.repeat(batch.lanes, axis=0)] * batch.groups)
 
     def step(self, batch: Batch) -> Batch:
         return self.maximise(batch, self.expect(batch).counts())
@@ -48,11 +50,11 @@ class EM:
         """ℓ plus what pseudocounts add: a Dirichlet log density, less its constant."""
         if not self.pseudocount:
             return likelihoods
-        emission = batch.emission.log_prior(self._free_emissions(batch))
+        start, moves = (cells.repeat(batch.lanes, -1) for cells in self.free[:2])
         return likelihoods + self.pseudocount * (
-            log(np.where(self.free.start, batch.start, 1.0)).sum(axis=1)
-            + log(np.where(self.free.transition, batch.outgoing, 1.0)).sum(axis=(1, 2))
-            + emission.reshape(batch.size, -1).sum(axis=1)
+            batch.sums(log(np.where(start, batch.start, 1.0)))
+            + batch.sums(log(np.where(moves, batch.outgoing, 1.0)))
+            + batch.sums(batch.emission.log_prior(self._free_emissions(batch)))
         )
 
 

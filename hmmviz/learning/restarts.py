@@ -20,6 +20,7 @@ from hmmviz.learning.em_step import EM
 from hmmviz.learning.starts import family_named, random_starts
 from hmmviz.limits import check_count, check_limit
 from hmmviz.model import HMM, Observations, ObservationsLike, as_observations
+from hmmviz.model.batch import lanes_for
 from hmmviz.model.text import parse_numbers, parse_symbols
 
 RESTARTS = 32
@@ -84,7 +85,9 @@ def fit(
     pooled = family_named(family).pooled(observations, covariance)
     check_limit("states × symbols", pooled.table.size * n_states)
     seeds = np.random.default_rng(seed).spawn(restarts)
-    size = max(1, min(BATCH_CELLS // (observations.steps * n_states), ceil(restarts / CORES)))
+    lanes = lanes_for(n_states, observations.steps, restarts)
+    wanted = min(BATCH_CELLS / (observations.steps * n_states), restarts / CORES)
+    size = lanes * ceil(wanted / lanes)
     tally = _Tally(restarts, progress)
 
     def train(first: int) -> list[Training]:

@@ -5,24 +5,33 @@ from functools import lru_cache
 
 import numpy as np
 
-from hmmviz.arrays import Floats, frozen
+from hmmviz.arrays import Array, Floats, frozen
+from hmmviz.kernels.dispatch import LANES
 from hmmviz.model.emissions import Emission
 from hmmviz.model.hmm import HMM
 
 
 class Batch:
-    """R models. Training makes one for each iteration, so making it must cost next to nothing."""
+    """R models. Training makes one for each iteration, so making it must cost next to nothing.
 
-    def __init__(self, start: Floats, outgoing: Floats, emission: Emission, like: HMM) -> None:
-        self.start = start  # R×N
-        self.outgoing = outgoing  # R×N×N, or R×N×(N+1) with end probabilities
-        self.emission = emission  # with R·N states
+    They come in G groups, each of `lanes` models side by side as `kernels.rows` describes. Usually
+    that is one, and G is R. Copies of the last model fill any lanes left over.
+    """
+
+    def __init__(
+        self, start: Floats, outgoing: Floats, emission: Emission, like: HMM, size: int = 0
+    ) -> None:
+        self.start = start  # G × N·lanes
+        self.outgoing = outgoing  # G × N × N·lanes, or (N+1)·lanes with end probabilities
+        self.emission = emission  # with a state for each entry of `start`
         self.like = like  # for the names of the states, and whether they form a mixture
-        self.size, self.n_states = start.shape
+        self.groups, self.n_states, _ = outgoing.shape
+        self.lanes, self.size = start.shape[1] // self.n_states, size or self.groups
         if like.end is None:
             self.transition, self.closing = np.ascontiguousarray(outgoing), _ones(start.shape)
         else:
-            self.transition, self.closing = outgoing[..., :-1].copy(), outgoing[..., -1].copy()
+            self.transition = outgoing[..., : -self.lanes].copy()
+            self.closing = outgoing[..., -self.lanes :].copy().reshape(start.shape)
 
     @classmethod
     def of(cls, models: Sequence[HMM]) -> "Batch":
@@ -48,19 +57,44 @@ class Batch:
         tied = np.repeat(start[:, None], n, axis=1) if model.mixture else outgoing
         return cls(np.ascontiguousarray(start), tied, emission, model)
 
-    def take(self, members: list[int]) -> "Batch":
-        n = self.n_states
-        emission = self.emission.take(np.arange(self.size * n).reshape(-1, n)[members].ravel())
-        return Batch(self.start[members], self.outgoing[members], emission, self.like)
+    def take(self, members: list[int], lanes: int = 1) -> "Batch":
+        if (len(members), lanes) == (self.size, self.lanes) == (1, 1):
+            return self
+        groups, places = np.divmod(members + members[-1:] * (-len(members) % lanes), self.lanes)
+
+        def taken(table: Array) -> Array:
+            chosen = table.reshape(self.groups, -1, self.lanes)[groups, :, places]
+            side_by_side = chosen.reshape(-1, lanes, chosen.shape[1]).mT.copy()
+            return side_by_side.reshape(len(side_by_side), *table.shape[1:-1], -1)
+
+        states = taken(np.arange(self.start.size).reshape(self.start.shape)).ravel()
+        emission = self.emission.take(states)
+        return Batch(taken(self.start), taken(self.outgoing), emission, self.like, len(members))
 
     def model(self, member: int = 0) -> HMM:
-        n = self.n_states
+        one, n = self.take([member]), self.n_states
         return self.like.replace(
-            start=self.start[member],
-            transition=self.outgoing[member, :, :n],
-            end=None if self.like.end is None else self.outgoing[member, :, n],
-            emission=self.emission.take(np.arange(member * n, (member + 1) * n)),
+            start=one.start[0],
+            transition=one.outgoing[0, :, :n],
+            end=None if self.like.end is None else one.outgoing[0, :, n],
+            emission=one.emission,
         )
+
+    def transposes(self) -> Floats:
+        n, matrices = self.n_states, self.transition
+        if self.lanes == 1:
+            return matrices.mT.copy()
+        return matrices.reshape(-1, n, n, self.lanes).swapaxes(1, 2).copy().reshape(matrices.shape)
+
+    def sums(self, table: Floats) -> Floats:
+        """For each model, the sum of its entries in a table laid out like `start` or `outgoing`."""
+        return table.reshape(self.groups, -1, self.lanes).sum(axis=1).ravel()[: self.size]
+
+
+def lanes_for(n: int, steps: int, models: int) -> int:
+    """Side by side pays with few states and most lanes used. Short data are not worth compiling it
+    for, and very long data would take too much memory."""
+    return LANES if n <= 8 and models >= LANES - 1 and 1000 <= steps <= 1_000_000 // n else 1
 
 
 @lru_cache(maxsize=16)

@@ -25,7 +25,7 @@ def encode(steps: Any) -> tuple[Array, Ints]:
         if column.dtype.kind != "f":
             if 0 <= np.bitwise_or.reduce(column) < 256:  # so every value is, too
                 small = column.astype(Codes)
-                return np.arange(np.maximum.reduce(small) + 1.0)[:, None], small
+                return np.arange(small.item(small.argmax()) + 1.0)[:, None], small
             if max(-int(column.min()), int(column.max())) > 2**53:
                 return _encode_objects(column)
         if _are_whole(column):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -56,8 +56,8 @@ class Observations:
     def of(cls, steps: Any, lengths: Sequence[int] | Ints | None = None, **details: Any) -> Self:
         """From the values of all steps (T or T×D), and the lengths of the sequences."""
         check_limit("steps", len(steps))
-        bounds = np.array([0, len(steps)] if lengths is None else np.append(0, lengths), Codes)
-        return cls(*encode(steps), np.add.accumulate(bounds, dtype=Codes), **details)
+        bounds = [0, len(steps)] if lengths is None else np.append(0, np.cumsum(lengths))
+        return cls(*encode(steps), np.array(bounds, Codes), **details)
 
     def __len__(self) -> int:
         """The number of sequences."""
@@ -96,7 +96,7 @@ class Observations:
             return tuple(self.values)
         if self.width > 1:
             raise HMMError(f"These observations have {self.width} columns, but symbols need one.")
-        return tuple(None if x != x else label(x) for x in self.values[:, 0].tolist())
+        return tuple(map(_number_label, self.values.ravel().tolist()))
 
     @property
     def numbers(self) -> Floats:
@@ -192,3 +192,8 @@ class Observations:
     def renamed(self, changes: dict[str, str | None]) -> "Observations":
         names = [name and changes.get(name, name) for name in self.labels]
         return replace(self, values=np.array(names, dtype=object))
+
+
+@lru_cache(maxsize=512)
+def _number_label(number: float) -> str | None:
+    return None if number != number else label(number)

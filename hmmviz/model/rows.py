@@ -88,11 +88,12 @@ def with_cell(
 def reestimated(rows: Floats, counts: Floats, free: Bools, pseudocount: float) -> Floats:
     """Share what the `free` cells of each row hold between them, in proportion to their counts.
 
-    A row with no counts keeps its values.
+    A row with no counts keeps its values. Rows wider than `free` hold several models side by side.
     """
-    result = rows.copy()
+    result, width = rows.copy(), free.shape[-1]
+    lanes = rows.shape[-1] // width
     share_out(
-        counts.ravel(), free.ravel(), pseudocount, rows.shape[-1], result.ravel(), steps=rows.size
+        counts.ravel(), free.ravel(), pseudocount, width, lanes, result.ravel(), steps=rows.size
     )
     return result
 
