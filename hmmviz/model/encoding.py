@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from hmmviz.arrays import Array, Ints
+from hmmviz.arrays import Array, Floats, Ints
 from hmmviz.errors import HMMError
 from hmmviz.limits import check_limit
 from hmmviz.model.names import MISSING, label
@@ -28,10 +28,23 @@ def encode(steps: Any) -> tuple[Array, Ints]:
                 return np.arange(small.item(small.argmax()) + 1.0)[:, None], small
             if max(-int(column.min()), int(column.max())) > 2**53:
                 return _encode_objects(column)
-        if _are_whole(column):
-            values, codes = np.unique(column, return_inverse=True)
-            return values.astype(float)[:, None], codes.astype(Codes)
+        if column.dtype.kind != "f" or _are_whole(column):
+            values, codes = _distinct(column.astype(float))
+            return values[:, None], codes
     return np.array(table, dtype=float, order="C"), np.arange(len(table), dtype=Codes)
+
+
+def _distinct(whole: Floats) -> tuple[Floats, Ints]:
+    """As `np.unique`, whose sort would take several times as long as the inference to follow."""
+    low, high = np.fmin.reduce(whole), np.fmax.reduce(whole)
+    if not (low > -(2**53) and high < min(low + len(whole), 2**53 - 1)):
+        values, codes = np.unique(whole, return_inverse=True)
+        return values, codes.astype(Codes)
+    places = (np.fmin(whole, high + 1) - low).astype(np.intp)  # missing steps go last
+    occurs = np.zeros(int(high - low) + 2, dtype=bool)
+    occurs[places] = True
+    values = np.append(np.arange(low, high + 1), np.nan)[occurs]
+    return values, (np.cumsum(occurs, dtype=Codes) - 1).take(places)
 
 
 def _are_whole(column: Array) -> bool:
