@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 import hmmviz as hv
 from hmmviz.learning.bound import Expectation
-from tests.support import FAMILIES, high_precision, random_case, seeds
+from tests.support import FAMILIES, high_precision, random_case, random_model, seeds
 
 RARE = (0.0, 1e-300, 1e-205, 1e-170, 1e-125, 1e-65, 1e-28)
 
@@ -65,3 +65,11 @@ def test_an_outlier_beyond_all_states_leaves_the_other_steps_alone():
 def test_an_outlier_that_only_a_ruled_out_state_could_explain(every_way):
     model = hv.HMM([1, 0], [[0.5, 0.5], [0, 1]], hv.Gaussian([0, 1e12], [1, 1]))
     assert hv.forward_backward(model, [1e12, 0]).gamma[0].tolist() == [1, 0]
+
+
+@given(seeds, st.floats(15, 48))
+def test_states_so_far_apart_that_their_shares_are_barely_floats(every_way, seed, gap):
+    rng = np.random.default_rng(seed)
+    model = random_model(rng, "gaussian", 3, RARE)
+    model = model.replace(emission=hv.Gaussian([0, gap, gap * rng.uniform(1, 2)], [1, 1, 1]))
+    assert_exact(model, hv.sample(model, 20, seed).observations.sequences[0][:, None])

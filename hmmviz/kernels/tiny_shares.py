@@ -1,0 +1,120 @@
+"""The entries of γ and ξ that products of plain floats get wrong, redone in logs for `gather`."""
+
+import math
+from collections.abc import Sized
+
+from hmmviz.arrays import Floats, Ints
+from hmmviz.kernels.dispatch import helper, inlined
+from hmmviz.kernels.rows import Row, all_above, entry, lanes, larger, load, own
+from hmmviz.kernels.wide import log_add, log_of, plain
+
+SAFE_TOTAL = 1e-130
+SAFE_TERM = 1e-290
+LOG_ZERO = -746.0  # exp of anything lower is 0
+NEGLIGIBLE = LOG_ZERO + math.log(SAFE_TOTAL)  # such a term's share of a safe total is 0
+UNSEEN = 1e-25  # so small a part of a sum does not change it, even if every step adds one
+
+Passes = tuple[Floats, Floats, Floats, Floats, Floats, Ints]  # α, β, lifts, weights, logs, rows
+
+
+@inlined
+def is_safe(states: Sized, passes: Passes, t: int, products: Row, scale: Row) -> bool:
+    """Whether the total is safe, and each product is either accurate as a float or as good as 0."""
+    alphas, betas, _, _, log_weights, rows = passes
+    alpha, beta = load(states, alphas, t), load(states, betas, t)
+    plain_alpha, plain_beta = larger(alpha, 0.0), larger(beta, 0.0)
+    # The log of a share is its log weight, plus at most either of these. The second is a tangent.
+    deep = (alpha - plain_alpha) + (beta - plain_beta) - math.log(SAFE_TOTAL)
+    shallow = plain_alpha * plain_beta * scale * math.exp(-20.0) + 19.0
+    margin = larger(deep * -1.0, shallow * -1.0) - load(states, log_weights, entry(rows, t))
+    is_settled = all_above(larger(products - SAFE_TERM, margin + LOG_ZERO), 0.0)
+    return is_settled & all_above(scale * -SAFE_TOTAL, -0.5)
+
+
+@inlined
+def mend_gamma(states: Sized, passes: Passes, t: int, gamma: Floats, trusted: Floats) -> None:
+    """Redo γ. `trusted` gets 1 for each state whose plain product was accurate, or else 0."""
+    alphas, betas, _, weights, log_weights, rows = passes
+    row = entry(rows, t)
+    for lane in range(lanes(states)):
+        _mend(
+            own(states, alphas[t], lane), own(states, weights[row], lane),
+            own(states, log_weights[row], lane), own(states, betas[t], lane),
+            own(states, gamma, lane), own(states, trusted, lane),
+        )  # fmt: skip
+
+
+@inlined
+def _mend(
+    alpha: Floats, weight: Floats, log_weight: Floats, beta: Floats, gamma: Floats, trusted: Floats
+) -> None:
+    whole = 0.0
+    for i in range(len(gamma)):
+        product = plain(alpha[i]) * weight[i] * plain(beta[i])
+        whole, trusted[i] = whole + product, product > SAFE_TERM
+    if whole <= SAFE_TOTAL:
+        _all_in_logs(alpha, log_weight, beta, gamma)
+        for i in range(len(gamma)):
+            trusted[i] = 0.0
+        return
+    for i in range(len(gamma)):
+        if min(alpha[i], beta[i], weight[i] - SAFE_TERM) > 0.0:
+            gamma[i] = alpha[i] / whole * beta[i] * weight[i]  # so as not to underflow early
+        else:
+            log_product = log_of(alpha[i]) + log_weight[i] + log_of(beta[i])
+            gamma[i] = math.exp(log_product - math.log(whole)) if log_product > NEGLIGIBLE else 0.0
+
+
+@helper
+def gamma_in_logs(states: Sized, passes: Passes, t: int, gamma: Floats) -> None:
+    alphas, betas, _, _, log_weights, rows = passes
+    for lane in range(lanes(states)):
+        alpha, beta = own(states, alphas[t], lane), own(states, betas[t], lane)
+        _all_in_logs(alpha, own(states, log_weights[rows[t]], lane), beta, own(states, gamma, lane))
+
+
+@helper
+def _all_in_logs(alpha: Floats, log_weight: Floats, beta: Floats, gamma: Floats) -> None:
+    log_whole, whole = -math.inf, 0.0
+    for i in range(len(gamma)):
+        gamma[i] = log_of(alpha[i]) + log_weight[i] + log_of(beta[i])
+        log_whole = log_add(log_whole, gamma[i])
+    for i in range(len(gamma)):
+        counts = gamma[i] > -math.inf and gamma[i] - log_whole > LOG_ZERO
+        gamma[i] = math.exp(gamma[i] - log_whole) if counts else 0.0
+        whole += gamma[i]
+    if whole > 0.0:  # huge logs are coarse, so the shares can miss 1 by more than rounding
+        for i in range(len(gamma)):
+            gamma[i] /= whole
+
+
+@inlined
+def add_missed_pairs(
+    states: Sized,
+    passes: Passes,
+    t: int,
+    gammas: Floats,
+    left: Floats,
+    right: Floats,
+    log_matrix: Floats,
+    pairs: Floats,
+) -> None:
+    """Add what a zero in left × A × right leaves out of ξ. `gammas` are of steps t − 1 and t.
+
+    ξₜ₋₁(i, j) = γₜ₋₁(i) × aᵢⱼ bⱼ(oₜ) βₜ(j) / βₜ₋₁(i), which is at most either step's γ.
+    """
+    _, betas, lifts, _, log_weights, rows = passes
+    side = lanes(states)
+    for origin in range(len(states) * side):
+        if gammas[0, origin] == 0.0:
+            continue
+        i, lane = divmod(origin, side)
+        for j in range(len(states)):
+            target = j * side + lane
+            matters = min(gammas[0, origin], gammas[1, target]) > UNSEEN * pairs[i, target]
+            is_missed = (left[origin] == 0.0) | (right[target] == 0.0)
+            if is_missed & matters & (log_matrix[i, target] > -math.inf):
+                onward = log_of(betas[t, target]) + log_weights[rows[t], target]
+                whole = log_of(betas[t - 1, origin]) - lifts[(t - 1) * side + lane]
+                share = math.exp(min(onward + log_matrix[i, target] - whole, 0.0))
+                pairs[i, target] += gammas[0, origin] * share
