@@ -37,5 +37,5 @@ def floored(spread: Floats, current: Floats, floors: Floats) -> Floats:
     if max(sizes[0], least) < 1e-14 * sizes[-1]:
         return current  # floats cannot hold so thin a matrix, and keeping this one cannot lower ℓ
     if sizes[0] < least:
-        spread = (axes * np.maximum(sizes, least)) @ axes.T * unit
-    return (spread + spread.T) / 2
+        return (axes * np.maximum(sizes, least)) @ axes.T * unit
+    return spread

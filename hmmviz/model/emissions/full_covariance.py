@@ -1,12 +1,13 @@
 """Gaussian columns that are correlated, some of which may be missing at a step."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
-from hmmviz.arrays import Bools, Floats, Ints
+from hmmviz.arrays import Bools, Floats, Ints, magnitude
 from hmmviz.kernels.measurements import LEAST_WEIGHT, LOG_TWO_PI
-from hmmviz.model.emissions.floors import floored, variance_floors
+from hmmviz.model.emissions.floors import floored, may_reach_floor, variance_floors
 
 
 @np.errstate(over="ignore")
@@ -27,17 +28,21 @@ def refit_full(
 ) -> tuple[Floats, Floats]:
     """A locked cell holds its state's whole mean, or whole covariance."""
     means, covariances, width = means.copy(), covariances.copy(), data.shape[1]
-    weights = weights.reshape(-1, len(data)) * ~np.isnan(data).all(axis=1)
-    patterns, floors = list(_patterns(data)), variance_floors(data, weights, is_full=True)
+    columns = np.ascontiguousarray(data.T)
+    weights = weights.reshape(-1, len(data)) * ~np.isnan(columns).all(axis=0)
+    patterns, largest = list(_patterns(data)), magnitude(data)
+    floors = cache(lambda: variance_floors(data, weights, is_full=True))
     for state in np.flatnonzero(weights.sum(axis=1) > LEAST_WEIGHT):
         shares = weights[state] / weights[state].sum()
-        values, doubt = _imputed(data, patterns, means[state], covariances[state], shares)
+        values, doubt = _imputed(columns, patterns, means[state], covariances[state], shares)
         if free[state, :width].all():
             means[state] = values @ shares
         if free[state, width:].all():
             values -= means[state, :, None]
             spread = (values * shares) @ values.T + doubt
-            covariances[state] = floored(spread, covariances[state], floors)
+            if may_reach_floor(np.linalg.eigvalsh(spread), largest):
+                spread = floored(spread, covariances[state], floors())
+            covariances[state] = (spread + spread.T) / 2
     return means, covariances
 
 
@@ -54,20 +59,20 @@ def _patterns(data: Floats) -> Iterator[tuple[Ints | slice, Bools]]:
 
 
 def _imputed(
-    data: Floats,
+    columns: Floats,
     patterns: list[tuple[Ints | slice, Bools]],
     mean: Floats,
     covariance: Floats,
     shares: Floats,
 ) -> tuple[Floats, Floats]:
     """D×K values with gaps filled by their conditional means, and the variance that this omits."""
-    values, doubt = np.where(np.isnan(data), mean, data).T.copy(), np.zeros_like(covariance)
+    values, doubt = np.where(np.isnan(columns), mean[:, None], columns), np.zeros_like(covariance)
     for steps, seen in patterns:
         if not seen.all():
             cross = covariance[np.ix_(seen, ~seen)]
             slopes = np.linalg.solve(covariance[np.ix_(seen, seen)], cross).T
-            gaps = np.ix_(np.flatnonzero(~seen), np.arange(len(data))[steps])
-            values[gaps] += slopes @ (data[steps][:, seen] - mean[seen]).T
+            gaps = np.ix_(np.flatnonzero(~seen), np.arange(len(shares))[steps])
+            values[gaps] += slopes @ (columns[:, steps][seen] - mean[seen, None])
             hidden = np.ix_(~seen, ~seen)
             doubt[hidden] += shares[steps].sum() * (covariance[hidden] - slopes @ cross)
     return values, doubt
