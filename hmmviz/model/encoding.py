@@ -23,7 +23,8 @@ def encode(steps: Any) -> tuple[Array, Ints]:
     if table.shape[1] == 1 and len(table):
         column = table[:, 0]
         if column.dtype.kind != "f":
-            if 0 <= np.bitwise_or.reduce(column) < 256:  # so every value is, too
+            # Small numbers are their own codes. No value is above the union of their bits.
+            if 0 <= np.bitwise_or.reduce(column) < max(256, len(column) // 8):
                 small = column.astype(Codes)
                 return np.arange(small.item(small.argmax()) + 1.0)[:, None], small
             if max(-int(column.min()), int(column.max())) > 2**53:

@@ -1,15 +1,18 @@
 """Names of states and symbols."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 
+from hmmviz.arrays import Floats, Ints
 from hmmviz.errors import HMMError
 
 MISSING = "?"
 _FLOATS = (float, np.floating)
+_WHOLE = re.compile("0|-?[1-9][0-9]{0,14}")  # as `label` writes one, and exact as a float
 
 
 def label(value: object) -> str:
@@ -17,6 +20,11 @@ def label(value: object) -> str:
     if isinstance(value, _FLOATS) and float(value).is_integer():
         return str(int(value))
     return str(value)
+
+
+def number_label(number: float) -> str | None:
+    """None if it is missing."""
+    return None if number != number else label(number)
 
 
 def checked_names(names: Iterable[object] | None, count: int, kind: str) -> tuple[str, ...]:
@@ -69,6 +77,19 @@ class Alphabet:
         keys = [_loose_key(symbol) for symbol in self.symbols]
         counts = Counter(keys)
         return {key: index for index, key in enumerate(keys) if counts[key] == 1}
+
+    @cached_property
+    def _numbered(self) -> tuple[Floats, Ints]:
+        """The whole numbers that are symbols, in order and then NaN, and the index of each."""
+        pairs = sorted((int(name), k) for name, k in self.exact.items() if _WHOLE.fullmatch(name))
+        numbers, indices = np.array([*pairs, (np.nan, -1)]).T.copy()
+        return numbers, indices.astype(np.int32)
+
+    def find_numbers(self, numbers: Floats) -> tuple[Ints, Ints]:
+        """Each number's symbol, all at once, and the places of those that this does not find."""
+        known, indices = self._numbered
+        places = known.searchsorted(numbers)
+        return indices[places], (known[places] != numbers).nonzero()[0]
 
     def find(self, name: str) -> int | None:
         """The name as it is, or else in another case or number format if only one symbol fits."""

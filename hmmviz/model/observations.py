@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +11,7 @@ from hmmviz.arrays import Array, Floats, Ints, frozen, magnitude
 from hmmviz.errors import HMMError
 from hmmviz.limits import check_limit
 from hmmviz.model.encoding import Codes, encode
-from hmmviz.model.names import MISSING, label
+from hmmviz.model.names import MISSING, label, number_label
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -96,7 +96,7 @@ class Observations:
             return tuple(self.values)
         if self.width > 1:
             raise HMMError(f"These observations have {self.width} columns, but symbols need one.")
-        return tuple(map(_number_label, self.values.ravel().tolist()))
+        return tuple(map(number_label, self.values.ravel().tolist()))
 
     @property
     def numbers(self) -> Floats:
@@ -192,8 +192,3 @@ class Observations:
     def renamed(self, changes: dict[str, str | None]) -> "Observations":
         names = [name and changes.get(name, name) for name in self.labels]
         return replace(self, values=np.array(names, dtype=object))
-
-
-@lru_cache(maxsize=512)
-def _number_label(number: float) -> str | None:
-    return None if number != number else label(number)

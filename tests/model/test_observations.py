@@ -115,3 +115,18 @@ def test_any_text_works_or_is_refused(text):
 def test_lists_as_python_prints_them(text):
     sequences = hv.Categorical([[0.5, 0.5]], "ab").parse(text).sequences
     assert [list(sequence) for sequence in sequences] == [["a", "b"], ["b"]]
+
+
+@given(
+    st.lists(st.sampled_from([-3, 0, 1, 2, 7, 255, 256, 700, 2**40, None]), min_size=1, max_size=6),
+    st.sampled_from([1, 2000]),
+    st.sampled_from([0, 10**6, -(2**50)]),
+)
+def test_whole_numbers_keep_their_values_and_find_their_symbols(values, repeats, offset):
+    known = [offset + value for value in (700, 2**40, 256, 255, 7, 2, 1, 0, -3)]
+    emission = hv.Categorical([np.arange(1, 11) / 55], ["07", *known])
+    steps = [np.nan if value is None else value + offset for value in values] * repeats
+    obs = hv.Observations.of(np.array(steps))
+    np.testing.assert_array_equal(obs.sequences[0], steps)
+    expected = [known.index(step) + 1 if step == step else -1 for step in steps]
+    assert emission.read(obs)[obs.codes].tolist() == expected

@@ -12,7 +12,7 @@ from hmmviz.kernels.counts import add_to_columns, column_logs
 from hmmviz.limits import check_limit
 from hmmviz.model.emissions.family import Emission, by_value
 from hmmviz.model.encoding import Codes
-from hmmviz.model.names import MISSING, Alphabet, checked_names, listed
+from hmmviz.model.names import MISSING, Alphabet, checked_names, listed, number_label
 from hmmviz.model.observations import Observations
 from hmmviz.model.rows import as_floats, checked_rows, free_parameters, reestimated
 from hmmviz.model.text import parse_symbols
@@ -45,10 +45,17 @@ class Categorical(Emission):
 
     def read(self, obs: Observations) -> Ints:
         """Each value's column of B, or a negative number if it is missing."""
-        exact = self.alphabet.exact
-        found = [exact[name] if name in exact else self._column(name) for name in obs.labels]
-        columns = np.array(found, dtype=Codes)
-        if _UNKNOWN in found and (step := obs.first_step_with(columns == _UNKNOWN)) is not None:
+        if obs.is_numeric and obs.width == 1:
+            columns, others = self.alphabet.find_numbers(obs.values.ravel())
+            if not len(others):
+                return columns
+            others = others[obs.counts[others] > 0]
+            columns[others] = [self._column(number_label(obs.values.item(k))) for k in others]
+        else:
+            exact = self.alphabet.exact
+            found = [exact[name] if name in exact else self._column(name) for name in obs.labels]
+            columns = np.array(found, dtype=Codes)
+        if (step := obs.first_step_with(columns == _UNKNOWN)) is not None:
             strangers = np.flatnonzero((columns == _UNKNOWN) & (obs.counts > 0))
             raise UnknownSymbolError(
                 f"{listed([obs.shown(step, 17)])} at {obs.place(step)} is not a symbol of this "
