@@ -9,6 +9,7 @@ import numpy as np
 import hmmviz as hv
 from benchmarks import peers
 from benchmarks.timing import print_table, race, ratio
+from hmmviz.arrays import normalised
 from hmmviz.kernels.dispatch import KERNELS
 from hmmviz.learning.starts import random_start, with_structure
 
@@ -32,6 +33,10 @@ def random_model(family: str, n: int) -> hv.HMM:
 def sampled(model: hv.HMM, steps: int, seed: int = 0) -> Any:
     values = hv.sample(model, steps, seed).observations.sequences[0]
     return values if model.emission.family == "gaussian" else values.astype(int)
+
+
+def must(work: str, model: hv.HMM) -> float:
+    return MUST[work] if model.emission.family == "categorical" else 2
 
 
 def speed_up(work: str, model: hv.HMM, obs: Any, against: Sequence[str]) -> float:
@@ -59,8 +64,8 @@ def long_sequences(
             for n in sizes:
                 model = random_model(family, n)
                 against = ["scaling", "dynamax"] + ["log"] * (steps * n * n <= LOG_MODE_WORK)
-                must = MUST[work] if family == "categorical" else 2
-                row.append(ratio(speed_up(work, model, sampled(model, steps), against), must))
+                figure = speed_up(work, model, sampled(model, steps), against)
+                row.append(ratio(figure, must(work, model)))
             yield row
 
 
@@ -93,12 +98,27 @@ def short_sequences() -> Iterator[list[str]]:
         yield [f"{work}, 2,000 sequences of 20", *figures]
 
 
-def uncompiled() -> Iterator[list[str]]:
-    """A program with only small inputs runs its kernels as Python, until they have had 0.25 s."""
-    model = random_model("categorical", 2)
-    with patch("hmmviz.kernels.dispatch.PYTHON_SECONDS", np.inf):
+def other_inputs() -> Iterator[list[str]]:
+    """Sizes between the powers of two, and models that take the kernels' slower paths."""
+    rng, three = np.random.default_rng(0), random_model("categorical", 3)
+    zeros = normalised(rng.random((3, 6)) * (np.add.outer(range(3), range(6)) % 3 > 0))
+    emissions = {
+        "a third of B is 0": hv.Categorical(zeros),
+        "300 symbols": hv.Categorical(rng.dirichlet(np.ones(300), 3)),
+        "5,000 symbols": hv.Categorical(rng.dirichlet(np.ones(5000), 3)),
+        "counts up to 1,000": hv.Poisson([2, 300, 1000]),
+        "means 30 deviations apart": hv.Gaussian([0, 30, 32], [1, 1, 1]),
+        "means 100 deviations apart": hv.Gaussian([0, 100, 200], [1, 1, 1]),
+    }
+    cases = [(f"N = {n}", random_model("categorical", n), 10**4) for n in (5, 7, 12, 20, 50)]
+    for name, emission in emissions.items():
+        cases += [(name, three.replace(emission=emission), steps) for steps in (10**4, 10**5)]
+    for name, model, steps in cases:
+        obs, row = sampled(model, steps), [f"{name}, T = {steps:,}"]
         for work in peers.WORKS:
-            yield [work, ratio(speed_up(work, model, sampled(model, 20), ["scaling", "log"]), 1)]
+            peers.ours(work, model, obs)()  # compiles
+            row.append(ratio(speed_up(work, model, obs, ["scaling", "dynamax"]), must(work, model)))
+        yield row
 
 
 def underflowing() -> Iterator[list[str]]:
@@ -121,6 +141,7 @@ def restarts() -> Iterator[list[str]]:
         starts = [
             random_start(pooled, obs, 3, "full", rng) for rng in np.random.default_rng(0).spawn(32)
         ]
+        hv.fit(steps, 3, family, max_iter=1)  # compiles
         seconds, answers = race(
             {
                 "hmmviz": lambda: hv.fit(steps, 3, family, 32, 0, 50, 0).log_likelihood,  # noqa: B023
@@ -135,9 +156,6 @@ def restarts() -> Iterator[list[str]]:
 
 
 def main() -> None:
-    print_table(
-        "T = 20 and N = 2, before anything is compiled", ["", "against hmmlearn"], uncompiled()
-    )
     for kernel in KERNELS:
         for n in SIZES:
             kernel.compile(n)
@@ -146,6 +164,7 @@ def main() -> None:
         title = f"{family.title()}, against the faster peer"
         print_table(title, headings, long_sequences(family, (10**4, 10**5, 10**6)))
     print_table("Categorical, 50 iterations, against the faster peer", headings, long_runs())
+    print_table("Other inputs, against the faster peer", ["", *peers.WORKS], other_inputs())
     print_table("Short sequences, against hmmlearn", headings, short_sequences())
     print_table("Left to right, T = 10,000, against hmmlearn's log mode", headings, underflowing())
     print_table(
