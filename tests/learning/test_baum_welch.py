@@ -84,3 +84,12 @@ def test_locks_may_come_as_an_array():
     model = hv.HMM([0.6, 0.4], [[0.7, 0.3], [0.4, 0.6]], hv.Categorical([[0.9, 0.1], [0.2, 0.8]]))
     trained = hv.baum_welch(model, "0011", 1, fixed=np.array(["start", "emission"])).model
     assert trained.start.tolist() == [0.6, 0.4] and trained.emission == model.emission
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_mean_far_from_partly_missing_data_leaves_the_covariance_invertible(seed):
+    steps = np.random.default_rng(seed).normal(size=(30, 3))
+    steps[:5, 1:] = np.nan
+    model = hv.HMM([1], [[1]], hv.Gaussian([[0, 1e10, 1.3e10]], [np.eye(3)]))
+    run = hv.baum_welch(model, steps, 10, 0)
+    assert run.log_likelihood > run.log_likelihoods[0]

@@ -40,7 +40,8 @@ def refit_full(
         if free[state, width:].all():
             values -= means[state, :, None]
             spread = (values * shares) @ values.T + doubt
-            if may_reach_floor(np.linalg.eigvalsh(spread), largest):
+            sizes = np.linalg.eigvalsh(spread)
+            if sizes[0] < 1e-12 * sizes[-1] or may_reach_floor(sizes, largest):
                 spread = floored(spread, covariances[state], floors())
             covariances[state] = (spread + spread.T) / 2
     return means, covariances
