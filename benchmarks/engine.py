@@ -157,7 +157,7 @@ def restarts() -> Iterator[list[str]]:
 
 def main() -> None:
     for kernel in KERNELS:
-        for n in SIZES:
+        for n in SIZES if kernel.lanes == 1 else ():
             kernel.compile(n)
     headings = ["", *HEADINGS]
     for family in ("categorical", "poisson", "gaussian"):

@@ -1,7 +1,6 @@
 """Compile a kernel with numba. No flag that assumes away infinities is set."""
 
 import inspect
-import threading
 from collections.abc import Callable, Sized
 from typing import Any, get_args
 
@@ -19,7 +18,10 @@ from hmmviz.kernels.types import dtype_of
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "fastmath": {"contract"}}
 SCALARS = {int: types.int64, bool: types.boolean, float: types.float64}
 
-_lock = threading.Lock()
+
+def is_disabled() -> bool:
+    """By NUMBA_DISABLE_JIT, with which people debug their own code."""
+    return bool(numba.config.DISABLE_JIT)
 
 
 def compile_kernel(source: Callable[..., Any], n: int, lanes: int) -> bytes:
@@ -27,16 +29,15 @@ def compile_kernel(source: Callable[..., Any], n: int, lanes: int) -> bytes:
     states = types.UniTuple(types.UniTuple(types.int64, lanes), n)
     parameters = inspect.signature(source).parameters.values()
     signature = tuple(_numba_type(parameter.annotation, states) for parameter in parameters)
-    with _lock:
-        while HELPERS:
-            helper, inline = HELPERS.pop()
-            register_jitable(forceinline=inline, **OPTIONS)(helper)
-        wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-        compiled = numba.njit(signature, **wrappers, **OPTIONS)(source).overloads[signature]
-        module = llvm.parse_assembly(compiled.library.get_llvm_str())
-        entry = entry_module(compiled.target_context, compiled.fndesc)
-        module.link_in(llvm.parse_assembly(str(entry)))
-        return this_processor().emit_object(module)
+    while HELPERS:
+        helper, inline = HELPERS.pop()
+        register_jitable(forceinline=inline, **OPTIONS)(helper)
+    wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    compiled = numba.njit(signature, **wrappers, **OPTIONS)(source).overloads[signature]
+    module = llvm.parse_assembly(compiled.library.get_llvm_str())
+    entry = entry_module(compiled.target_context, compiled.fndesc)
+    module.link_in(llvm.parse_assembly(str(entry)))
+    return this_processor().emit_object(module)
 
 
 def _numba_type(annotation: Any, states: Any) -> Any:

@@ -4,11 +4,14 @@ Compiling takes seconds, once for each installation, so small inputs do not wait
 Python, and have it done in the background once they have used enough time to be worth it.
 """
 
+import os
 import sys
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from hashlib import sha256
 from inspect import signature
 from pathlib import Path
@@ -32,6 +35,13 @@ HELPERS: list[tuple[Callable[..., Any], bool]] = []
 KERNELS: list["Kernel"] = []
 _python_seconds: dict[int, float] = defaultdict(float)  # by number of states
 _background = ThreadPoolExecutor(1, thread_name_prefix="hmmviz-compile")
+_compiling = threading.Lock()
+if hasattr(os, "register_at_fork"):  # or a child could begin with the compiler locked for ever
+    os.register_at_fork(
+        before=_compiling.acquire,
+        after_in_parent=_compiling.release,
+        after_in_child=_compiling.release,
+    )
 
 
 def helper(function: Function) -> Function:
@@ -51,6 +61,7 @@ class Kernel:
 
     If the first parameter is `states`, call it with their number. It gets that many tuples, each as
     long as there are lanes. Lengths are part of a tuple's type, so it is compiled for those sizes.
+    Compiled, it always returns a float, and must not raise.
     """
 
     def __init__(self, source: Callable[..., Any], lanes: int = 1) -> None:
@@ -62,9 +73,7 @@ class Kernel:
         self.sought: set[int] = set()
         self.requested: dict[int, Future[None]] = {}
         self.in_lanes = {lanes: self}
-        if lanes == 1:
-            KERNELS.append(self)
-            self.in_lanes[LANES] = Kernel(source, LANES)
+        KERNELS.append(self)
 
     def __call__(self, *arguments: Any, steps: int) -> Any:
         n = arguments[0] if self.by_states else 0
@@ -77,10 +86,13 @@ class Kernel:
         return self.compiled[n][1 if is_long else 0](*arguments)
 
     @np.errstate(over="ignore")  # as compiled code does
+    def _source_for(self, n: int, *arguments: Any) -> Any:
+        states = [range(self.lanes)] * n
+        return self.source(states, *arguments[1:]) if n else self.source(*arguments)
+
     def _run_as_python(self, n: int, arguments: tuple[Any, ...]) -> Any:
         began = time.perf_counter()
-        states = [range(self.lanes)] * n
-        result = self.source(states, *arguments[1:]) if n else self.source(*arguments)
+        result = self._source_for(n, *arguments)
         _python_seconds[n] += time.perf_counter() - began
         # Those for one state, or for any number, are small, and worth it once numba is loaded.
         if _python_seconds[n] > PYTHON_SECONDS or (n <= 1 and _has_compiled()):
@@ -89,12 +101,17 @@ class Kernel:
 
     def compile(self, n: int) -> None:
         n *= self.by_states
-        if n not in self.compiled and not self._load(n):
+        if n in self.compiled or self._load(n):
+            return
+        with _compiling:
             from hmmviz.kernels import compiler, machine_code
 
-            code = compiler.compile_kernel(self.source, n, self.lanes)
-            machine_code.keep(self._file_name(n), code)
-            self.compiled[n] = machine_code.link(code, self.expected)
+            if compiler.is_disabled():
+                self.compiled[n] = [partial(self._source_for, n)] * 2
+            elif n not in self.compiled:  # by another thread, meanwhile
+                code = compiler.compile_kernel(self.source, n, self.lanes)
+                machine_code.keep(self._file_name(n), code)
+                self.compiled[n] = machine_code.link(code, self.expected)
 
     def _load(self, n: int) -> bool:
         from hmmviz.kernels import machine_code
@@ -116,14 +133,22 @@ class Kernel:
         self.compile(n)
 
 
+def side_by_side(source: Callable[..., Any]) -> Kernel:
+    """A kernel whose `in_lanes[LANES]` takes that many models at once."""
+    kernel = Kernel(source)
+    kernel.in_lanes[LANES] = Kernel(source, LANES)
+    return kernel
+
+
 def _has_compiled() -> bool:
     return "hmmviz.kernels.compiler" in sys.modules
 
 
 def prepare(n: int) -> None:
-    """Compile every kernel for n states in the background, so that a later call need not wait."""
+    """Compile what one model of n states needs in the background, so that no call need wait."""
     for kernel in KERNELS:
-        kernel.request(n)
+        if kernel.lanes == 1:
+            kernel.request(n)
 
 
 def settle() -> None:

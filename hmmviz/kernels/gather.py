@@ -4,7 +4,7 @@ import math
 from collections.abc import Sized
 
 from hmmviz.arrays import Floats
-from hmmviz.kernels.dispatch import Kernel, helper
+from hmmviz.kernels.dispatch import helper, side_by_side
 from hmmviz.kernels.rows import (
     Row,
     all_above,
@@ -31,7 +31,7 @@ SAFE_LIFT = 200.0
 BLOCK = 8  # pairs are added this many steps at a time, to pass over the N×N sums less often
 
 
-@Kernel
+@side_by_side
 def gather(
     states: Sized,
     matrices: In3,

@@ -1,6 +1,6 @@
 """Compiled kernels as object files: kept on disk, and run without numba.
 
-numba's own cache cannot be read without loading its whole compiler, which takes twenty times as
+numba's own cache cannot be read without loading its whole compiler, which takes fifteen times as
 long as this, and it misses a change to a helper in another file.
 """
 
@@ -18,7 +18,6 @@ from pathlib import Path
 
 import llvmlite
 import llvmlite.binding as llvm
-import numpy as np
 from platformdirs import user_cache_path
 
 ENTRY = "hmmviz_entry"
@@ -32,14 +31,9 @@ class _PyMethodDef(ctypes.Structure):
 _new_function = ctypes.PYFUNCTYPE(py_object, ctypes.POINTER(_PyMethodDef), py_object, c_void_p)(
     ("PyCFunction_NewEx", ctypes.pythonapi)
 )
-_definitions: list[_PyMethodDef] = []  # Python does not copy them
 
 llvm.initialize_native_target()
 llvm.initialize_native_asmprinter()
-
-# Once glibc has seen so large a block freed, it stops returning smaller ones to the system. Each
-# call would otherwise fault its tables in afresh, which can take four times as long as its sums.
-np.empty(30 * 2**20, dtype=np.uint8)
 
 
 def this_processor() -> llvm.TargetMachine:
@@ -62,8 +56,9 @@ def link(code: bytes, expectations: Iterable[object]) -> list[Callable[..., floa
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     definition = _PyMethodDef(ENTRY.encode(), engine.get_function_address(ENTRY), METH_VARARGS)
-    _definitions.append(definition)
-    engine.detach()  # never freed: a thread may be in the code while Python exits
+    # Neither is ever freed: while Python exits, a function or a thread may still be using them.
+    ctypes.pythonapi.Py_IncRef(py_object(definition))
+    engine.detach()
     return [_new_function(definition, expected, None) for expected in expectations]
 
 
@@ -85,6 +80,7 @@ def keep(name: str, code: bytes) -> None:
 
 def _folder() -> Path:
     """Machines that share a home folder each get their own."""
-    machine = _processor(), llvmlite.__version__, sysconfig.get_config_var("EXT_SUFFIX")
+    settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
+    machine = _processor(), llvmlite.__version__, sysconfig.get_config_var("EXT_SUFFIX"), settings
     cache = Path(os.environ.get("HMMVIZ_CACHE") or user_cache_path("hmmviz", False))
     return cache / sha256(repr(machine).encode()).hexdigest()[:16]

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sized
 
-from hmmviz.kernels.dispatch import Kernel
+from hmmviz.kernels.dispatch import side_by_side
 from hmmviz.kernels.rows import lanes
 from hmmviz.kernels.types import In3, Out1, Out2
 
 
-@Kernel
+@side_by_side
 def subtract_peaks(states: Sized, logs: In3, relative: Out1, peaks: Out2) -> None:
     """Turn models × states × values into models × values × states, less each value's maximum.
 

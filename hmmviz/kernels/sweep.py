@@ -8,7 +8,7 @@ import math
 from collections.abc import Sized
 
 from hmmviz.arrays import Floats, Ints
-from hmmviz.kernels.dispatch import Kernel, helper, inlined
+from hmmviz.kernels.dispatch import helper, inlined, side_by_side
 from hmmviz.kernels.rows import (
     VERY_FEW,
     Row,
@@ -35,7 +35,7 @@ Seen = tuple[Floats, Floats, Floats, Ints, int]  # log A, weights, their logs, r
 Way = tuple[int, Floats, Floats, Floats, Floats]
 
 
-@Kernel
+@side_by_side
 def sweep(
     states: Sized,
     start: In2,

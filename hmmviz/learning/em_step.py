@@ -39,7 +39,7 @@ class EM:
         return Batch(start, outgoing, emission, batch.like, batch.size)
 
     def _free_emissions(self, batch: Batch) -> Bools:
-        if batch.size == 1:
+        if batch.groups == batch.lanes == 1:
             return self.free.emission
         return np.concatenate([self.free.emission.repeat(batch.lanes, axis=0)] * batch.groups)
 

@@ -49,8 +49,11 @@ class Observations:
             raise HMMError(f"There are {len(self.times):,} time labels for {steps:,} steps.")
         if self.names is not None and len(self.names) != len(self):
             raise HMMError(f"There are {len(self.names):,} names for {len(self):,} sequences.")
-        for array in (self.values, self.codes, self.bounds):
-            frozen(array)
+        frozen(self.values)
+        vars(self).update(
+            codes=frozen(np.ascontiguousarray(self.codes, Codes)),
+            bounds=frozen(np.ascontiguousarray(self.bounds, Codes)),
+        )
 
     @classmethod
     def of(cls, steps: Any, lengths: Sequence[int] | Ints | None = None, **details: Any) -> Self:

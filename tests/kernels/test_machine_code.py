@@ -1,12 +1,14 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from hmmviz.kernels import dispatch, machine_code
+from hmmviz.kernels import compiler, dispatch, machine_code
 from hmmviz.kernels.counts import column_logs, share_out
 from tests.kernels.test_dispatch import answers
 
@@ -83,6 +85,20 @@ def test_a_file_cut_short_is_compiled_again(fresh_kernel, tmp_path, length):
 def test_kernels_compile_with_nowhere_to_keep_them(fresh_kernel, tmp_path):
     (tmp_path / "cache").write_text("a file, where the folder would be")
     assert runs_compiled(fresh_kernel(), LONG)
+
+
+def test_threads_that_need_one_kernel_compile_it_once(fresh_kernel):
+    kernel = fresh_kernel()
+    with patch.object(compiler, "compile_kernel", wraps=compiler.compile_kernel) as compile_kernel:
+        list(ThreadPoolExecutor(4).map(kernel.compile, [0] * 4))
+    assert compile_kernel.call_count == 1
+
+
+def test_with_numba_switched_off_long_inputs_run_as_python(fresh_kernel, monkeypatch):
+    monkeypatch.setattr("numba.config.DISABLE_JIT", True)
+    logs = np.empty((1, 2))
+    fresh_kernel()(TABLE, COLUMNS, logs, steps=LONG)
+    assert_allclose(np.exp(logs), [[0.25, 0.5]])
 
 
 def read_only(array):
