@@ -62,7 +62,7 @@ def _collapsed(measures: Measures) -> Iterator[int]:
     emission, obs = measures.model.emission, measures.data
     if not isinstance(emission, Gaussian):
         return
-    for state in indices(emission.collapsed(obs.numbers, obs.counts[None].astype(float))):
+    for state in indices(emission.collapsed(obs.numbers, obs.float_counts[None])):
         away = obs.numbers[obs.codes] - emission.moments[0][state]
         weights = measures.posterior.gamma[:, state] * ~np.isnan(away).any(axis=1)
         away = np.nan_to_num(away) * np.sqrt(weights)[:, None]

@@ -59,7 +59,12 @@ class Evidence:
         """For each model, the sum of the peaks over all steps."""
         if self.obs.one_value_per_step:
             return np.add.reduce(self.peaks, axis=1)
-        return self.peaks.dot(self.obs.counts)
+        return self.peaks.dot(self.obs.float_counts)
+
+    def log_likelihoods(self, totals: Floats) -> Floats:
+        """For each model, log P(O), from each sequence's log P without the peaks."""
+        is_single = totals.shape[1] == 1  # a reduction takes as long as 500 steps of a sweep
+        return (totals[:, 0] if is_single else np.add.reduce(totals, 1)) + self.peak_totals()
 
     @cached_property
     def step_peaks(self) -> Floats:

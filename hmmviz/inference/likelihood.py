@@ -27,7 +27,7 @@ def log_likelihoods(model: HMM, obs: ObservationsLike) -> Floats:
 def batch_log_likelihoods(batch: Batch, obs: Observations) -> Floats:
     """log P(O) under each model of the batch."""
     totals, evidence = _forward(batch, obs)
-    return np.add.reduce(totals, 1) + evidence.peak_totals()
+    return evidence.log_likelihoods(totals)
 
 
 def _forward(batch: Batch, obs: Observations) -> tuple[Floats, Evidence]:

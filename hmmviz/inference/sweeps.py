@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmviz.arrays import Floats, Ints, log
+from hmmviz.arrays import Floats, Ints
 from hmmviz.inference.evidence import Evidence
 from hmmviz.kernels.gather import gather
 from hmmviz.kernels.sweep import sweep
@@ -29,22 +29,21 @@ class Tables:
         self.tables = np.empty((*shape, batch.n_states * lanes))
         self.lifts = np.empty((passes, batch.groups, rows * lanes))
         self.totals = np.empty((batch.groups * lanes, len(bounds) - 1))  # log P, without the peaks
-        self.log_matrix: Floats
+        self.transposes = np.empty(batch.transition.shape)
+        self.log_matrix = np.empty(batch.transition.shape)
 
     def fill(self, batch: Batch, evidence: Evidence, split: bool = False) -> None:
         """If `split`, the two passes each get a thread."""
-        obs, matrix, both = evidence.obs, batch.transition, len(self.tables) == 2
-        self.log_matrix = log(matrix)
         run = partial(
-            sweep.in_lanes[batch.lanes], batch.n_states, batch.start, batch.closing, matrix,
-            batch.transposes() if both else matrix, self.log_matrix, evidence.weights,
-            evidence.log_weights, obs.codes, self.bounds, self.tables, self.lifts, self.totals,
-            steps=batch.size * obs.steps,
+            sweep.in_lanes[batch.lanes], batch.n_states, batch.start, batch.closing,
+            batch.transition, self.transposes, self.log_matrix, evidence.weights,
+            evidence.log_weights, evidence.obs.codes, self.bounds, self.tables, self.lifts,
+            self.totals, steps=batch.size * evidence.obs.steps,
         )  # fmt: skip
         if split:
             run_all([partial(run, True, False), partial(run, False, True)])
         else:
-            run(True, both)
+            run(True, len(self.tables) == 2)
 
 
 def forward_only(batch: Batch, evidence: Evidence, rows: int, bounds: Ints) -> Tables:
@@ -93,8 +92,7 @@ class Sweeps:
         return self._tables.totals
 
     def log_likelihoods(self) -> Floats:
-        totals = np.add.reduce(self._tables.totals, 1) + self.evidence.peak_totals()
-        return totals[: self.batch.size]
+        return self.evidence.log_likelihoods(self._tables.totals)[: self.batch.size]
 
     def gamma(self) -> Floats:
         """R×T×N."""

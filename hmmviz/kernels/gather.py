@@ -29,6 +29,7 @@ from hmmviz.kernels.types import In2, In3, Indices, Out2, Out3
 
 SAFE_LIFT = 200.0
 BLOCK = 8  # pairs are added this many steps at a time, to pass over the N×N sums less often
+BLOCK_AND_ONE = BLOCK + 1  # `scratch` takes only a constant
 
 
 @side_by_side
@@ -57,7 +58,9 @@ def gather(
     γₜ is written to row t of `occupancy` if `by_step`, and otherwise added to its symbol's row.
     `starts` and `pairs` are added to only `with_pairs`.
     """
-    left, right, careful = scratch(states, BLOCK), scratch(states, BLOCK), scratch(states, 2)
+    # ξ is left × A × right. Row `held` of left is of the step before that of right.
+    left, right = scratch(states, BLOCK_AND_ONE), scratch(states, BLOCK)
+    gammas, trusted = scratch(states, 2), scratch(states, 1)  # of the step before, and of this one
     nothing = load(states, starts, 0) * 0.0
     for model in range(len(matrices)):
         alpha, beta, lift = forward[model], backward[model], lifts[model]
@@ -67,54 +70,59 @@ def gather(
         store(left, 0, nothing)
         for sequence in range(len(bounds) - 1):
             first, after = bounds[sequence], bounds[sequence + 1]
-            had_doubt, gamma = True, nothing
+            had_doubt, gamma = with_pairs, nothing
             for t in range(max(first, begin), min(after, stop)):
                 row = entry(rows, t)
                 emitted, later = load(states, weight, row), larger(load(states, beta, t), 0.0)
                 so_far = larger(load(states, alpha, t), 0.0) * emitted
                 products = so_far * later
                 scale = over_total(states, products, SAFE_TOTAL)
-                earlier, gamma, has_doubt = gamma, products * scale, False
+                gamma, has_doubt = products * scale, False
+                if with_pairs:
+                    store(right, held, emitted * later)
+                    store(left, held + 1, so_far * scale)
                 if not likely(all_above(products, SAFE_TOTAL)):
                     has_doubt = not is_safe(states, passes, t, products, nothing + scale)
-                if has_doubt:
-                    store(careful, 0, gamma)
-                    mend_gamma(states, passes, t, careful[0], careful[1])
-                    gamma, trusted = load(states, careful, 0), load(states, careful, 1)
-                    so_far, later = so_far * trusted, later * trusted
+
+                # Through memory, as a row that had to outlive a call would not stay in registers.
+                if not likely(
+                    not (has_doubt or had_doubt or (with_pairs and _is_lifted(states, lift, t)))
+                ):
+                    if had_doubt:
+                        store(gammas, 0, load(states, gammas, 1))
+                    elif with_pairs:
+                        earlier = larger(load(states, beta, t - 1), 0.0)
+                        store(gammas, 0, load(states, left, held) * earlier)
+                    store(gammas, 1, gamma)
+                    if has_doubt:
+                        mend_gamma(states, passes, t, gammas[1], trusted[0])
+                    if with_pairs:
+                        if has_doubt:
+                            _multiply(states, right, held, load(states, trusted, 0))
+                            _multiply(states, left, held + 1, load(states, trusted, 0))
+                        if t == first:
+                            _add(states, starts, model, load(states, gammas, 1))
+                            store(right, held, nothing)
+                        elif has_doubt | had_doubt:
+                            if t == begin:
+                                gamma_in_logs(states, passes, t - 1, gammas[0])
+                            add_missed_pairs(
+                                states, passes, t, gammas, left[held], right[held],
+                                log_matrices[model], pairs[model],
+                            )  # fmt: skip
+                        had_doubt = has_doubt | _is_lifted(states, lift, t)
+                        _undo_lift(states, lift, t, left[held + 1])
+                    gamma = load(states, gammas, 1)
+
                 if by_step:
                     store(occupied, t, gamma)
                 else:
                     _add(states, occupied, row, gamma)
-                if not with_pairs:
-                    continue
-
-                # ξ is left × A × right. Row `held` of left was filled by the step before.
-                store(right, held, emitted * later)
-                if not likely(not (has_doubt | had_doubt)):
-                    if t == first:
-                        _add(states, starts, model, gamma)
-                        store(right, held, nothing)
-                    else:
-                        store(careful, 0, earlier)
-                        store(careful, 1, gamma)
-                        if t == begin:
-                            gamma_in_logs(states, passes, t - 1, careful[0])
-                        add_missed_pairs(
-                            states, passes, t, careful, left[held], right[held],
-                            log_matrices[model], pairs[model],
-                        )  # fmt: skip
-                held, had_doubt = held + 1, has_doubt
+                held += with_pairs
                 if held == BLOCK:
                     _add_products(states, left, matrices[model], right, pairs[model])
+                    store(left, 0, load(states, left, BLOCK))
                     held = 0
-                store(left, held, so_far * scale)
-                for lane in range(lanes(states)):
-                    lifted = entry(lift, t * lanes(states) + lane)
-                    if not likely(lifted == 0.0):
-                        factor, had_doubt = math.exp(lifted) if lifted < SAFE_LIFT else 0.0, True
-                        for i in range(len(states)):
-                            left[held, i * lanes(states) + lane] *= factor
             if after <= stop:
                 _add(states, ends, model, gamma)
         if held:
@@ -122,6 +130,30 @@ def gather(
                 store(left, unused, nothing)
                 store(right, unused, nothing)
             _add_products(states, left, matrices[model], right, pairs[model])
+
+
+@helper
+def _is_lifted(states: Sized, lifts: Floats, t: int) -> bool:
+    for lane in range(lanes(states)):
+        if entry(lifts, t * lanes(states) + lane) > 0.0:
+            return True
+    return False
+
+
+@helper
+def _undo_lift(states: Sized, lifts: Floats, t: int, left: Floats) -> None:
+    """A lift too great for a float leaves 0, and so leaves those pairs to `add_missed_pairs`."""
+    for lane in range(lanes(states)):
+        lifted = entry(lifts, t * lanes(states) + lane)
+        if lifted > 0.0:
+            factor = math.exp(lifted) if lifted < SAFE_LIFT else 0.0
+            for i in range(len(states)):
+                left[i * lanes(states) + lane] *= factor
+
+
+@helper
+def _multiply(states: Sized, table: Floats, index: int, row: Row) -> None:
+    store(table, index, load(states, table, index) * row)
 
 
 @helper

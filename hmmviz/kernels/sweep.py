@@ -41,8 +41,8 @@ def sweep(
     start: In2,
     closing: In2,
     matrices: In3,
-    transposes: In3,
-    log_matrices: In3,
+    transposes: Out3,
+    log_matrices: Out3,
     weights: In3,
     log_weights: In3,
     rows: Indices,
@@ -57,13 +57,15 @@ def sweep(
 
     `lifts[t]` is the log of the factor applied to row t, and `totals` gets the log of the forward
     sum. Tables of two rows keep only the latest. The two ways take turns, so that the processor
-    has work to do while a step waits for the one before.
+    has work to do while a step waits for the one before. `transposes` and `log_matrices` are filled
+    here too, as NumPy's calls for them take as long as 1,000 steps.
     """
     wrap = 1 if tables.shape[2] == 2 else 2**31 - 1
     going, coming = scratch(states, 2), scratch(states, 2)
     for i in range(going.shape[1]):
         going[0, i] = coming[0, i] = 1.0  # a way that is not taken never needs repair
     for model in range(len(start)):
+        _prepare(states, matrices[model], transposes[model], log_matrices[model], backwards)
         weight, log_weight = weights[model], log_weights[model]
         seen = log_matrices[model], weight, log_weight, rows, wrap
         ahead = 1, matrices[model], tables[0, model], lifts[0, model], going
@@ -94,6 +96,19 @@ def sweep(
                     own(states, log_weight[rows[last]], lane),
                     own(states, closing[model], lane),
                 )
+
+
+@helper
+def _prepare(
+    states: Sized, matrix: Floats, transpose: Floats, logs: Floats, backwards: bool
+) -> None:
+    """If each way has a thread, both write the same logs before either reads them."""
+    side = lanes(states)
+    for i in range(len(matrix)):
+        for k in range(matrix.shape[1]):
+            logs[i, k] = math.log(matrix[i, k]) if matrix[i, k] > 0.0 else -math.inf
+            if backwards:
+                transpose[k // side, i * side + k % side] = matrix[i, k]
 
 
 @helper

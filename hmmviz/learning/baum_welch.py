@@ -54,7 +54,7 @@ class Training:
     @cached_property
     def collapsed(self) -> tuple[int, ...]:
         """The states whose variance ended at its floor."""
-        weights = self.em.obs.counts[None].astype(float)
+        weights = self.em.obs.float_counts[None]
         flags = self.models.last.emission.collapsed(self.em.data, weights)
         return tuple(np.flatnonzero(flags).tolist())
 

@@ -107,7 +107,7 @@ def _clusters(pooled: Numeric, obs: Observations, n: int, rngs: Sequence[Generat
     """Give each value to the nearest of N centres, drawn at random or far apart (k-means++)."""
     means, deviations = pooled.moments
     points = np.nan_to_num((obs.numbers - means) / np.where(deviations > 0, deviations, 1))
-    powers, counts = [(0.0, 0.5, 1.0)[rng.integers(3)] for rng in rngs], obs.counts.astype(float)
+    powers, counts = [(0.0, 0.5, 1.0)[rng.integers(3)] for rng in rngs], obs.float_counts
     nearest = np.full((len(rngs), len(counts)), np.inf)
     owner = np.zeros(nearest.shape, dtype=np.int16)
     for state in range(n):

@@ -80,12 +80,6 @@ class Batch:
             emission=one.emission,
         )
 
-    def transposes(self) -> Floats:
-        n, matrices = self.n_states, self.transition
-        if self.lanes == 1:
-            return matrices.mT.copy()
-        return matrices.reshape(-1, n, n, self.lanes).swapaxes(1, 2).copy().reshape(matrices.shape)
-
     def sums(self, table: Floats) -> Floats:
         """For each model, the sum of its entries in a table laid out like `start` or `outgoing`."""
         return table.reshape(self.groups, -1, self.lanes).sum(axis=1).ravel()[: self.size]

@@ -87,6 +87,10 @@ class Observations:
         return np.bincount(self.codes, minlength=len(self.values))
 
     @cached_property
+    def float_counts(self) -> Floats:
+        return frozen(self.counts.astype(float))
+
+    @cached_property
     def one_value_per_step(self) -> bool:
         return len(self.values) == self.steps and bool(
             (self.codes == np.arange(self.steps, dtype=Codes)).all()

@@ -97,7 +97,7 @@ class Categorical(Emission):
         if not obs.alphabet:
             raise HMMError("Every observation is missing, so there is nothing to learn from.")
         flat = cls(normalised(np.ones((1, len(obs.alphabet)))), obs.alphabet)
-        return flat.refitted(flat.read(obs), obs.counts[None].astype(float), flat.learnable(), 0)
+        return flat.refitted(flat.read(obs), obs.float_counts[None], flat.learnable(), 0)
 
     @property
     def table(self) -> Floats:

@@ -122,7 +122,7 @@ class Gaussian(Numeric):
         require_numbers(obs)
         shape = (1,) if obs.width == 1 else (1, obs.width)
         result = cls(np.zeros(shape), np.full(shape, LARGEST))
-        data, weights = result.read(obs), obs.counts[None].astype(float)
+        data, weights = result.read(obs), obs.float_counts[None]
         result = result.refitted(data, weights, result.learnable(), 0)
         if covariance == "full" and obs.width > 1:
             result = cls(result.means, result.matrices)

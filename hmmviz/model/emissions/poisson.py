@@ -53,7 +53,7 @@ class Poisson(Numeric):
     def pooled(cls, obs: Observations, covariance: str = "diagonal") -> Self:
         require_numbers(obs)
         unit = cls([1.0])
-        return unit.refitted(unit.read(obs), obs.counts[None].astype(float), unit.learnable(), 0)
+        return unit.refitted(unit.read(obs), obs.float_counts[None], unit.learnable(), 0)
 
     @property
     def table(self) -> Floats:
