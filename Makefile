@@ -7,7 +7,7 @@ run: .venv/run.stamp
 	$(BIN)/hmmviz
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadscope
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .
