@@ -176,7 +176,7 @@ def responses(bench: Bench) -> Iterator[list[object]]:
 
 
 def memory(bench: Bench) -> list[object]:
-    """A long sequence comes first, so that loading numba, about 115 MB, is not taken for a leak."""
+    """A long sequence comes first, so that loading the compiled kernels is not taken for a leak."""
     bench.open(sampled(3, 10_000))
     page, process, sizes = bench.open(sampled(3, 10)), psutil.Process(bench.server.pid), []
     page.locator(CELL).focus()

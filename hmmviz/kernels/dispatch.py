@@ -1,7 +1,8 @@
 """Choose how a kernel runs: compiled for its number of states, or as Python until it has been.
 
 Compiling takes seconds, once for each installation, so small inputs do not wait for it. They run as
-Python, and have it done in the background once they have used enough time to be worth it.
+Python, and have it done in the background once they have used enough time to be worth it, or once
+they hold back compiled ones.
 """
 
 import os
@@ -94,8 +95,7 @@ class Kernel:
         began = time.perf_counter()
         result = self._source_for(n, *arguments)
         _python_seconds[n] += time.perf_counter() - began
-        # Those for one state, or for any number, are small, and worth it once numba is loaded.
-        if _python_seconds[n] > PYTHON_SECONDS or (n <= 1 and _has_compiled()):
+        if _python_seconds[n] > PYTHON_SECONDS or _holds_others_back(n):
             self.request(n)
         return result
 
@@ -140,8 +140,10 @@ def side_by_side(source: Callable[..., Any]) -> Kernel:
     return kernel
 
 
-def _has_compiled() -> bool:
-    return "hmmviz.kernels.compiler" in sys.modules
+def _holds_others_back(n: int) -> bool:
+    """Whether numba is loaded, and a kernel for n states would take turns with compiled ones."""
+    has_numba = "hmmviz.kernels.compiler" in sys.modules
+    return has_numba and (n <= 1 or any(n in kernel.compiled for kernel in KERNELS))
 
 
 def prepare(n: int) -> None:

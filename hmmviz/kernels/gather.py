@@ -134,10 +134,10 @@ def gather(
 
 @helper
 def _is_lifted(states: Sized, lifts: Floats, t: int) -> bool:
+    is_lifted = False
     for lane in range(lanes(states)):
-        if entry(lifts, t * lanes(states) + lane) > 0.0:
-            return True
-    return False
+        is_lifted |= entry(lifts, t * lanes(states) + lane) > 0.0
+    return is_lifted
 
 
 @helper

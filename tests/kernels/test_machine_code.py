@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 
 from hmmviz.kernels import compiler, dispatch, machine_code
 from hmmviz.kernels.counts import column_logs, share_out
+from hmmviz.kernels.peaks import subtract_peaks
 from tests.kernels.test_dispatch import answers
 
 TABLE, COLUMNS = np.array([[0.5, 0.25]]), np.array([1, 0], dtype=np.int32)
@@ -61,6 +62,18 @@ def test_the_first_small_call_uses_what_an_earlier_process_compiled(fresh_kernel
     kernel = fresh_kernel()
     assert runs_compiled(kernel, 2)
     assert not kernel.requested
+
+
+def test_a_small_kernel_is_compiled_once_another_for_as_many_states_is(fresh_kernel, monkeypatch):
+    monkeypatch.setattr(dispatch, "_python_seconds", {2: 0.0})
+    small, other = (dispatch.Kernel(subtract_peaks.source) for _ in range(2))
+    arguments = 2, np.zeros((1, 2, 1)), np.empty(2), np.empty((1, 1))
+    with patch.object(small, "request") as request:
+        small(*arguments, steps=1)
+        request.assert_not_called()
+        other.compile(2)
+        small(*arguments, steps=1)
+        request.assert_called_once_with(2)
 
 
 def test_changed_source_or_another_processor_does_not_get_old_code(fresh_kernel, monkeypatch):
