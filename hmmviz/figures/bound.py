@@ -20,6 +20,7 @@ from hmmviz.figures.theme import (
     labels,
     legend,
     line,
+    live,
     padded,
     points,
 )
@@ -37,7 +38,7 @@ def climb_curves(rungs: Sequence[Rung], iteration: int, stepped: bool, title: st
     faded = [_faded(*old) for old in zip(reversed(same_axis), FADING, strict=False)]
     data = [
         line(rung.x, rung.likelihoods, INK, 3, name="log-likelihood ℓ(θ)"),
-        line(rung.x, rung.bounds, SECOND, 3, name="lower bound"),
+        live(line(rung.x, rung.bounds, SECOND, 3, name="lower bound")),
     ]
     x, y, names = [here], [step.current_log_likelihood], [" θ<sup>t</sup> "]
     heights = likelihood_axis("", _levels(same_axis[0] if same_axis else rung))
@@ -50,7 +51,7 @@ def climb_curves(rungs: Sequence[Rung], iteration: int, stepped: bool, title: st
     sides = [f"top {behind}", "top center", f"top {ahead if is_close else 'center'}"]
     dot = {"size": 10, "color": ACCENT, "line": {"width": 1.5, "color": PAPER}}
     move = labels(x, y, names, 15, mode="lines+markers+text", textposition=sides[: len(x)])
-    data.append(move | {"marker": dot, "line": {"color": ACCENT, "width": 2, "dash": "dot"}})
+    data.append(live(move | {"marker": dot, "line": {"color": ACCENT, "width": 2, "dash": "dot"}}))
     along = axis(title, range=padded(rung.x[[0, -1]], 0.03), nticks=8)
     layout = {"xaxis": along, "yaxis": heights, "shapes": faded} | legend()
     return figure(data, HEIGHT, margin_for(heights), **layout)

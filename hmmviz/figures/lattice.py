@@ -13,6 +13,7 @@ from hmmviz.figures.theme import (
     colour,
     figure,
     line,
+    live,
     points,
     state_label,
     width_of,
@@ -51,8 +52,8 @@ class Trellis:
         data = timeline.observed(HEADER, 15)
         if with_path:
             path = rows_of(self.solution.best.path[timeline.steps], self.rows)
-            data.append(line(timeline.centres, path, ACCENT, 6 if self.is_numbered else 3))
-        data.append(self._nodes(logs, scale))
+            data.append(live(line(timeline.centres, path, ACCENT, 6 if self.is_numbered else 3)))
+        data.append(live(self._nodes(logs, scale)))
         span = [len(self.rows) - 0.5, HEADER - 0.22]
         rows = axis(
             range=span,

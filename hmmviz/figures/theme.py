@@ -139,6 +139,11 @@ def labels(x: Any, y: Any, texts: Any, size: Any = 14, colour: Any = INK, **sett
     return points(x, y, {}, mode="text", text=texts, textfont=font, cliponaxis=False) | settings
 
 
+def live(trace: Spec) -> Spec:
+    """Have the player draw a line, circles or both, on axes with a range (see `web/traces.js`)."""
+    return trace | {"meta": "live"}
+
+
 def padded(values: Any, share: float = 0.07) -> list[float]:
     """An axis range with room around the finite values."""
     finite = [float(value) for value in values if math.isfinite(value)] or [0.0]

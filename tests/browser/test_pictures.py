@@ -23,6 +23,14 @@ def pixels(locator):
     return np.array(Image.open(BytesIO(locator.screenshot())).convert("RGB"), dtype=int)
 
 
+def share_unlike_plotly(plot, levels):
+    ours = pixels(plot)
+    plot.evaluate(BY_PLOTLY)
+    # Where a row begins between two pixels, Plotly blurs its edge.
+    near, theirs = [np.roll(ours, rows, axis=0) for rows in (-1, 0, 1)], pixels(plot)
+    return ((theirs < np.min(near, 0) - levels) | (theirs > np.max(near, 0) + levels)).mean()
+
+
 @pytest.mark.parametrize("preset", ["weather", "casino", "phage_lambda"])
 def test_heatmaps_look_as_plotly_draws_them(visit, preset):
     tab = visit("posteriors")
@@ -30,13 +38,21 @@ def test_heatmaps_look_as_plotly_draws_them(visit, preset):
     plots = tab.page.locator(".plot:has(.cells path)").element_handles()
     assert len(plots) >= 3
     for plot in plots:
-        ours = pixels(plot)
-        plot.evaluate(BY_PLOTLY)
+        assert share_unlike_plotly(plot, levels=2) < 0.0005
         assert plot.query_selector(".hm image")
-        # Where a row begins between two pixels, Plotly blurs its edge.
-        near, theirs = [np.roll(ours, rows, axis=0) for rows in (-1, 0, 1)], pixels(plot)
-        is_off = (theirs < np.min(near, axis=0) - 2) | (theirs > np.max(near, axis=0) + 2)
-        assert is_off.mean() < 0.0005
+
+
+@pytest.mark.parametrize(
+    ("page", "preset"), [("", "boxes_training"), ("", "casino"), ("why_em_works", "three_coins")]
+)
+def test_live_traces_look_as_plotly_draws_them(visit, page, preset):
+    tab = visit(page)
+    tab.choose("Preset", preset)
+    plots = tab.page.locator(".plot:has(.traces circle)").element_handles()
+    assert plots
+    for plot in plots:
+        assert share_unlike_plotly(plot, levels=24) < 0.0001  # curved edges are smoothed unalike
+        assert plot.query_selector(".scatterlayer .point")
 
 
 @pytest.mark.parametrize(("page", "slot"), [("train", "gamma"), ("why_em_works", "climb")])

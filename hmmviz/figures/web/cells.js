@@ -31,7 +31,7 @@ function spans(edges, axis, gap = 0) {
   });
 }
 
-function scale({ colorscale, zmin, zmax }) {
+export function scale({ colorscale, zmin, zmax }) {
   const stops = colorscale.map(([at, hex]) => [at, [1, 3, 5].map((k) => parseInt(hex.slice(k, k + 2), 16))]);
   return (value) => {
     const share = Math.min(Math.max((value - zmin) / (zmax - zmin), 0), 1);

@@ -2,6 +2,7 @@
 import { cells, withoutCells } from "./cells.js";
 import { element, morph } from "./dom.js";
 import { lettering, withoutLettering } from "./lettering.js";
+import { traced, withoutLive } from "./traces.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const AXIS_HEIGHT = 44;
@@ -12,9 +13,10 @@ export class Plot {
     // Plotly measures its element at each drawing, which lays the page out, unless it once had no size.
     this.graph = element("div", { "aria-hidden": "true", style: "width:0;height:0" });
     this.cells = element("svg", { class: "cells", "aria-hidden": "true" }, SVG);
+    this.traces = element("svg", { class: "traces", "aria-hidden": "true" }, SVG);
     this.overlay = element("svg", { class: "marks", "aria-hidden": "true" }, SVG);
     this.letters = element("div", { class: "letters", "aria-hidden": "true" });
-    this.node.append(this.cells, this.graph, this.letters, this.overlay, this.saveButtons(name));
+    this.node.append(this.cells, this.graph, this.traces, this.letters, this.overlay, this.saveButtons(name));
     // Asking for the width at each drawing would force the page to be laid out each time.
     new ResizeObserver(([{ contentRect }]) => {
       const before = this.room;
@@ -45,15 +47,16 @@ export class Plot {
     if (!this.width) return;
     this.figure = this.coloured(spec, swaps);
     const [rest, maps] = withoutCells(this.figure);
-    const [bare, lettered] = withoutLettering(rest);
+    const [unlettered, lettered] = withoutLettering(rest);
+    const [bare, live] = withoutLive(unlettered);
     const text = JSON.stringify(bare);
     if (text !== this.text) {
       this.text = text;
       Object.assign(this.node.style, { width: spec.layout.width ? `${this.width}px` : "", height: `${spec.layout.height}px` });
       render(this.graph, text);
     }
-    const painted = maps.map((map) => cells(map, this.scales())).join("");
-    if (painted !== this.painted) this.cells.innerHTML = this.painted = painted;
+    fill(this.cells, maps.map((map) => cells(map, this.scales())));
+    fill(this.traces, live.map((trace) => traced(trace, this.scales())));
     morph(this.letters, lettered.length ? lettering(lettered, spec.layout.font.family, this.scales()) : "");
     this.overlay.replaceChildren(...marks.flatMap((mark) => this.shapes(mark)));
   }
@@ -107,6 +110,11 @@ function standalone(figure) {
     layout.height += AXIS_HEIGHT;
   }
   return { data, layout };
+}
+
+function fill(layer, parts) {
+  const html = parts.join("");
+  if (html !== layer.shownHtml) layer.innerHTML = layer.shownHtml = html;
 }
 
 function render(node, text) {
