@@ -61,8 +61,9 @@ class Timeline:
         """The state that takes up most of each bin. −1 is an unknown state."""
         if not self.is_binned:
             return path[self.steps]
-        counts = np.zeros((len(self.centres), int(path.max()) + 2))
-        count_runs(np.ascontiguousarray(path, np.int32), self.edges, counts, steps=self.size)
+        counts = np.empty((len(self.centres), int(path.max()) + 2))
+        work = self.size * counts.shape[1] // 4
+        count_runs(np.ascontiguousarray(path, np.int32), self.edges, counts, steps=work)
         return counts.argmax(axis=1) - 1
 
     def name(self, step: int) -> str:

@@ -68,7 +68,7 @@ class Evidence:
 
     @cached_property
     def step_peaks(self) -> Floats:
-        return self.peaks[0][self.obs.codes]
+        return self.peaks[0].take(self.obs.codes)
 
     def log_weight(self, steps: Steps) -> Floats:
         return self.log_weights[0][self.obs.codes[steps]]

@@ -9,8 +9,8 @@ from hmmviz.arrays import Floats, Ints, frozen, log, log_normalised
 from hmmviz.errors import HMMError
 from hmmviz.inference.evidence import Evidence, Steps
 from hmmviz.inference.impossible import impossibility
-from hmmviz.inference.sweeps import Sweeps
-from hmmviz.kernels.summaries import largest_products
+from hmmviz.inference.sweeps import Sweep, Sweeps
+from hmmviz.kernels.summaries import largest_products, log_scales
 from hmmviz.kernels.sweep import TRUSTED
 from hmmviz.kernels.wide import to_logs
 from hmmviz.model import HMM, Observations, ObservationsLike
@@ -125,12 +125,17 @@ class Posterior:
 
     @cached_property
     def _forward_scale(self) -> Floats:
-        return np.cumsum(self.evidence.step_peaks - self.sweeps.forward.lifts[0])
+        return self._scales(self.sweeps.forward, backwards=False)
 
     @cached_property
     def _backward_scale(self) -> Floats:
-        later_peaks = np.append(self.evidence.step_peaks[1:], 0.0)
-        return np.cumsum((later_peaks - self.sweeps.backward.lifts[0])[::-1])[::-1]
+        return self._scales(self.sweeps.backward, backwards=True)
+
+    def _scales(self, sweep: Sweep, backwards: bool) -> Floats:
+        codes, peaks = self.observations.codes, self.evidence.peaks[0]
+        scales = np.empty(len(codes))
+        log_scales(peaks, codes, sweep.lifts[0], backwards, scales, steps=len(codes))
+        return scales
 
     def to_frame(self) -> "pd.DataFrame":
         """One row a step, and a column for each table and state."""

@@ -65,7 +65,7 @@ def with_unknown(obs: Observations, model: HMM, unknown: str) -> Observations:
 def state_indices(truth: Observations, states: tuple[str, ...]) -> Ints:
     """Each step's label as an index into `states`, or −1 if it is not one of them."""
     index: dict[str | None, int] = {name: i for i, name in enumerate(states)}
-    return np.array([index.get(name, -1) for name in truth.labels])[truth.codes]
+    return np.array([index.get(name, -1) for name in truth.labels], np.int32).take(truth.codes)
 
 
 def _count(obs: Observations, path: Ints, n: int) -> Counts:

@@ -99,7 +99,7 @@ class _PosteriorsPage:
         )
         html = joined(
             ui.heading("Which state was it at each step, and which move?", self.window.buttons()),
-            self._stats(int(differing.sum())),
+            self._stats(int(np.count_nonzero(differing))),
             [self._impossible(name, steps) for name, steps in impossible.items() if len(steps)],
             ui.split(
                 pictures,
@@ -118,7 +118,7 @@ class _PosteriorsPage:
             )
         ]
         for name in list(paths)[:3] if "True" in paths else ():
-            right = int((paths[name] == paths["True"]).sum())
+            right = np.count_nonzero(paths[name] == paths["True"])
             items.append(ui.stat(f"{name} right", f"{right / steps:.1%}", f"({right:,})"))
         return ui.stats(items)
 

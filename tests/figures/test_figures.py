@@ -25,7 +25,7 @@ def test_importing_loads_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
-def test_binned_heatmaps_are_exact_means():
+def test_binned_heatmaps_are_exact_means(every_way):
     model, obs = preset("weather")[0], hv.sample(preset("weather")[0], 4000, seed=0).observations
     posterior = hv.forward_backward(model, obs)
     xi = np.array([posterior.xi(t).ravel() for t in range(3990)])
