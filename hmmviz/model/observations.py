@@ -173,6 +173,15 @@ class Observations:
         if (step := self.first_step_with(flagged)) is not None:
             raise HMMError(f"“{self.shown(step)[:40]}” at {self.place(step)} {fault}")
 
+    def shows_the_same(self, other: "Observations | None") -> bool:
+        """Step for step, however the values are coded."""
+        if other is self:
+            return True
+        if other is None or not np.array_equal(self.bounds, other.bounds):
+            return False
+        mine, theirs = (each.values[each.codes] for each in (self, other))
+        return np.array_equal(mine, theirs, equal_nan=self.is_numeric and other.is_numeric)
+
     def sequence(self, index: int) -> "Observations":
         return self if len(self) == 1 else self.select([index])
 

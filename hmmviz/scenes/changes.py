@@ -38,12 +38,15 @@ def with_model(workspace: Workspace, model: HMM) -> Workspace:
 
 def with_new_model(workspace: Workspace, model: HMM) -> Workspace:
     """A model from elsewhere. A preset's observations that it cannot read give way to a sample."""
-    preset = PRESETS.get(workspace.preset)
-    borrowed = preset and workspace.observations is preset.workspace.observations
     result = replace(
         workspace, model=model, preset="", settings=replace(workspace.settings, fixed=())
     )
-    return sampled(result, 20) if borrowed and misfit(result) else result
+    return sampled(result, 20) if has_preset_data(workspace) and misfit(result) else result
+
+
+def has_preset_data(workspace: Workspace) -> bool:
+    preset, obs = PRESETS.get(workspace.preset), workspace.observations
+    return bool(preset and obs and obs.shows_the_same(preset.workspace.observations))
 
 
 def misfit(workspace: Workspace) -> str:

@@ -1,5 +1,6 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from numpy.testing import assert_allclose
 from starlette.requests import Request
 
 from hmmviz.io import Store
+from hmmviz.teaching.presets import PRESETS
 from hmmviz.ui.actions import perform
 from hmmviz.ui.exchange import SESSIONS, answer, exchange
 from hmmviz.ui.session import Session
@@ -81,6 +83,19 @@ def test_pasted_matrices_offer_their_cures(app):
     assert shown.model.transition.tolist() == [[0.8, 0.2], [0.1, 0.9]]
     shown.do("paste", at="transition:1:0", text=".67\t.34").press("Rescale")
     assert_allclose(shown.model.transition, [[0.8, 0.2], [0.67 / 1.01, 0.34 / 1.01]])
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_stored_preset_is_not_called_edited(app, tmp_path, preset):
+    store = Store(tmp_path)
+    store.save(id := store.new_id(), PRESETS[preset].workspace)
+    assert ", edited" not in app(store.load(id)).panel
+
+
+def test_a_preset_with_other_observations_is_called_edited(app):
+    weather = PRESETS["weather"].workspace
+    changed = replace(weather, observations=weather.model.observe("walk shop shop"))
+    assert "Weather, edited" in app(changed).panel
 
 
 def test_a_mixture_stays_tied_when_edited(app):

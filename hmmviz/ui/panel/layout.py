@@ -8,6 +8,7 @@ from hmmviz.model.names import visible
 from hmmviz.model.text import to_text
 from hmmviz.notation import counted
 from hmmviz.scenes import controls as ui
+from hmmviz.scenes.changes import has_preset_data
 from hmmviz.scenes.context import Context
 from hmmviz.scenes.fit.options import FAMILIES, STRUCTURES
 from hmmviz.teaching.presets import PRESETS
@@ -51,11 +52,7 @@ def _problem(session: Session, place: str) -> Html | None:
 def _preset(session: Session) -> Html:
     workspace = session.workspace
     preset = PRESETS.get(workspace.preset)
-    original = preset and preset.workspace
-    intact = original and (original.model, original.observations) == (
-        workspace.model,
-        workspace.observations,
-    )
+    intact = preset and preset.workspace.model == workspace.model and has_preset_data(workspace)
     options = {key: each.title for key, each in PRESETS.items()}
     if not intact:
         options = {"": f"{preset.title}, edited" if preset else "Your own model"} | options
