@@ -35,10 +35,13 @@ def climb_curves(rungs: Sequence[Rung], iteration: int, stepped: bool, title: st
     rung = rungs[iteration]
     same_axis = [earlier for earlier in rungs[:iteration] if earlier.x is rung.x]
     step, here, top = rung.step, rung.here, rung.top
-    faded = [_faded(*old) for old in zip(reversed(same_axis), FADING, strict=False)]
     data = [
+        line(old.x, old.bounds, SECOND, 1.5, opacity=opacity)
+        for old, opacity in zip(reversed(same_axis), FADING, strict=False)
+    ]
+    data += [
         line(rung.x, rung.likelihoods, INK, 3, name="log-likelihood ℓ(θ)"),
-        live(line(rung.x, rung.bounds, SECOND, 3, name="lower bound")),
+        line(rung.x, rung.bounds, SECOND, 3, name="lower bound"),
     ]
     x, y, names = [here], [step.current_log_likelihood], [" θ<sup>t</sup> "]
     heights = likelihood_axis("", _levels(same_axis[0] if same_axis else rung))
@@ -51,18 +54,10 @@ def climb_curves(rungs: Sequence[Rung], iteration: int, stepped: bool, title: st
     sides = [f"top {behind}", "top center", f"top {ahead if is_close else 'center'}"]
     dot = {"size": 10, "color": ACCENT, "line": {"width": 1.5, "color": PAPER}}
     move = labels(x, y, names, 15, mode="lines+markers+text", textposition=sides[: len(x)])
-    data.append(live(move | {"marker": dot, "line": {"color": ACCENT, "width": 2, "dash": "dot"}}))
+    data.append(move | {"marker": dot, "line": {"color": ACCENT, "width": 2, "dash": "dot"}})
     along = axis(title, range=padded(rung.x[[0, -1]], 0.03), nticks=8)
-    layout = {"xaxis": along, "yaxis": heights, "shapes": faded} | legend()
-    return figure(data, HEIGHT, margin_for(heights), **layout)
-
-
-def _faded(rung: Rung, opacity: float) -> Spec:
-    """An earlier bound. Plotly draws a shape much sooner than a trace."""
-    finite = np.isfinite(rung.bounds)  # one stretch, as a bound is concave
-    corners = map("{},{}".format, rung.x[finite].tolist(), rung.bounds[finite].tolist())
-    look = {"line": {"color": SECOND, "width": 1.5}, "opacity": opacity, "layer": "below"}
-    return {"type": "path", "path": "M" + "L".join(corners)} | look
+    traces = [live(trace) for trace in data]
+    return figure(traces, HEIGHT, margin_for(heights), xaxis=along, yaxis=heights, **legend())
 
 
 def _levels(rung: Rung) -> list[float]:

@@ -48,6 +48,8 @@ def test_heatmaps_look_as_plotly_draws_them(visit, preset):
 def test_live_traces_look_as_plotly_draws_them(visit, page, preset):
     tab = visit(page)
     tab.choose("Preset", preset)
+    if page:
+        tab.field("Position").fill("7")  # with earlier bounds, which fade
     plots = tab.page.locator(".plot:has(.traces circle)").element_handles()
     assert plots
     for plot in plots:

@@ -14,7 +14,8 @@ export function withoutLive({ data, layout }) {
 export function traced(trace, [x, y]) {
   const places = trace.y.map((height, k) => (height === null ? null : [x.pixel(trace.x[k]), y.pixel(height)]));
   const lines = trace.mode.includes("lines") ? line(places, trace.line, [x, y]) : "";
-  return `<g class="trace">${lines}${trace.mode.includes("markers") ? circles(places, trace.marker) : ""}</g>`;
+  const markers = trace.mode.includes("markers") ? circles(places, trace.marker) : "";
+  return `<g class="trace" opacity="${trace.opacity ?? 1}">${lines}${markers}</g>`;
 }
 
 // Cut off at the axes by an <svg> of their size.
