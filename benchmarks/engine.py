@@ -10,7 +10,7 @@ import hmmviz as hv
 from benchmarks import peers
 from benchmarks.timing import print_table, race, ratio
 from hmmviz.arrays import normalised
-from hmmviz.kernels.dispatch import KERNELS
+from hmmviz.kernels.dispatch import prepare, settle
 from hmmviz.learning.starts import random_start, with_structure
 
 SIZES = (2, 3, 4, 8, 16, 64)
@@ -156,9 +156,9 @@ def restarts() -> Iterator[list[str]]:
 
 
 def main() -> None:
-    for kernel in KERNELS:
-        for n in SIZES if kernel.lanes == 1 else ():
-            kernel.compile(n)
+    for n in SIZES:
+        prepare(n)
+    settle()
     headings = ["", *HEADINGS]
     for family in ("categorical", "poisson", "gaussian"):
         title = f"{family.title()}, against the faster peer"

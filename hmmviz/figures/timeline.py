@@ -62,7 +62,7 @@ class Timeline:
         if not self.is_binned:
             return path[self.steps]
         counts = np.empty((len(self.centres), int(path.max()) + 2))
-        work = self.size * counts.shape[1] // 4
+        work = self.size * counts.shape[1] // 4  # a count is less work than a recursion's step
         count_runs(np.ascontiguousarray(path, np.int32), self.edges, counts, steps=work)
         return counts.argmax(axis=1) - 1
 

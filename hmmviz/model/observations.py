@@ -198,8 +198,8 @@ class Observations:
         used, codes = np.unique(self.codes[steps], return_inverse=True)
         return Observations(
             self.values[used],
-            codes.astype(Codes),
-            np.cumsum([0, *(stop - begin for begin, stop in spans)]).astype(Codes),
+            codes,
+            np.cumsum([0, *(stop - begin for begin, stop in spans)]),
             None if self.times is None else self.times[steps],
             self.true_states and self.true_states.cut(spans),
             columns=self.columns,
