@@ -112,8 +112,8 @@ class Sweeps:
             pairs = np.zeros(matrix.shape)
             gather.in_lanes[batch.lanes](
                 n, matrix, self._tables.log_matrix, evidence.weights,
-                evidence.log_weights, obs.codes, obs.bounds, tables[0], tables[1],
-                self._tables.lifts[1], begin, stop, by_step, with_pairs,
+                evidence.log_weights, obs.codes, obs.bounds, tables,
+                self._tables.lifts, begin, stop, by_step, with_pairs,
                 occupancy, starts, pairs, ends, steps=batch.size * obs.steps,
             )  # fmt: skip
             if batch.like.end is not None:

@@ -141,6 +141,10 @@ def _larger(builder: Any, first: Any, second: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", first, second), first, second)
 
 
+def _smaller(builder: Any, first: Any, second: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", first, second), first, second)
+
+
 def _row_result(row: Any, other: Any) -> Any:
     return row if isinstance(row, RowType) and other in (row, types.float64) else None
 
@@ -152,6 +156,7 @@ for _function, _operation in (
     (operator.sub, partial(ir.IRBuilder.fsub, flags=("contract",))),
     (operator.mul, partial(ir.IRBuilder.fmul, flags=("contract",))),
     (rows.larger, _larger),
+    (rows.smaller, _smaller),
 ):
     _define(_function, _row_result, RowType, types.Any)(partial(_lanewise, _operation))
 

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from hmmviz.arrays import Array, Floats
+from hmmviz.kernels.dispatch import inlined
 
 Row = Floats
 
@@ -58,8 +59,17 @@ def store(table: Floats, index: int, row: Row) -> None:
     table.reshape(-1, len(row))[index] = row
 
 
+@inlined
+def add_to(states: Sized, table: Floats, index: int, row: Row) -> None:
+    store(table, index, load(states, table, index) + row)
+
+
 def larger(row: Row, other: Row | float) -> Row:
     return np.maximum(row, other)
+
+
+def smaller(row: Row, other: Row | float) -> Row:
+    return np.minimum(row, other)
 
 
 def all_above(row: Row, threshold: float) -> bool:

@@ -29,6 +29,7 @@ from hmmviz.kernels.wide import from_log, from_probability, log_add, log_of, pla
 LOW = 1e-60  # a row with an entry below this gets a second look
 FADED = 1e-30  # a row with every entry below this is lifted back to about 1
 TRUSTED = 1e-180  # a sum above this lost nothing to underflow, or to deep terms read as 0
+UNUSUAL = -0.0  # as a lift it changes nothing, but tells `gather` of a first row or a low one
 
 Seen = tuple[Floats, Floats, Floats, Ints, int]  # log A, weights, their logs, rows, a step mask
 # Direction, matrix, table, lifts, and two rows: the one to go on from, and each lane's total lift.
@@ -117,7 +118,7 @@ def _begin(states: Sized, way: Way, here: int, first: Floats) -> None:
     for i in range(len(first)):
         table[here, i] = from_probability(first[i])
     for lane in range(lanes(states)):
-        lifts[here * lanes(states) + lane] = kept[1, lane] = 0.0
+        lifts[here * lanes(states) + lane], kept[1, lane] = UNUSUAL, 0.0
     store(kept, 0, larger(load(states, table, here), 0.0))
 
 
@@ -176,7 +177,7 @@ def _repair(before: Floats, log_weight: Floats, log_matrix: Floats, after: Float
             after[j] = from_log(terms)
         top = max(top, after[j])  # wide numbers are in the same order as their values
     if top > FADED or top == -math.inf:
-        return 0.0
+        return UNUSUAL
     lift = -log_of(top)
     factor = math.exp(lift) if top > 0.0 else 0.0
     for j in range(len(after)):

@@ -15,6 +15,7 @@ NEGLIGIBLE = LOG_ZERO + math.log(SAFE_TOTAL)  # such a term's share of a safe to
 UNSEEN = 1e-25  # so small a part of a sum does not change it, even if every step adds one
 
 Passes = tuple[Floats, Floats, Floats, Floats, Floats, Ints]  # α, β, lifts, weights, logs, rows
+Block = tuple[Floats, Floats, Floats]  # left, right and gammas, as `gather` describes them
 
 
 @inlined

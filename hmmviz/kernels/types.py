@@ -9,6 +9,7 @@ from hmmviz.arrays import Array
 In1 = Annotated[Array, "float64", 1, False]
 In2 = Annotated[Array, "float64", 2, False]
 In3 = Annotated[Array, "float64", 3, False]
+In4 = Annotated[Array, "float64", 4, False]
 Out1 = Annotated[Array, "float64", 1, True]
 Out2 = Annotated[Array, "float64", 2, True]
 Out3 = Annotated[Array, "float64", 3, True]

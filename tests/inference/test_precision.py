@@ -1,5 +1,7 @@
 """Inputs on which scaled recursions fail, against arithmetic that cannot underflow."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -73,3 +75,21 @@ def test_states_so_far_apart_that_their_shares_are_barely_floats(every_way, seed
     model = random_model(rng, "gaussian", 3, RARE)
     model = model.replace(emission=hv.Gaussian([0, gap, gap * rng.uniform(1, 2)], [1, 1, 1]))
     assert_exact(model, hv.sample(model, 20, seed).observations.sequences[0][:, None])
+
+
+@pytest.mark.parametrize("move", [0.1, 1e-14, 1e-28])
+def test_a_weight_that_underflows_amid_ordinary_steps(every_way, move):
+    """What is seen at steps 17 and 18 makes β lopsided, or low, at step 12."""
+    transition = [[1 - move, move], [move, 1 - move]]
+    for later, log_weight in product([[0, 0], [0, 1], [1, 0]], range(-880, -560, 30)):
+        gap = np.sqrt(-2 * log_weight)
+        model = hv.HMM(transition[0], transition, hv.Gaussian([0, gap], [1, 1]))
+        steps = np.full((20, 1), np.nan)
+        steps[[12, 17, 18], 0] = gap * np.array([1, *later])
+        assert_exact(model, steps)
+
+
+def test_a_state_that_its_symbol_gives_away_is_never_more_than_certain():
+    emission = hv.Categorical([[0.3, 0, 0.7], [0, 0.6, 0.4]])
+    model = hv.HMM([0.5, 0.5], [[0.7, 0.3], [0.2, 0.8]], emission)
+    assert hv.forward_backward(model, hv.sample(model, 5000, 0).observations).gamma.max() == 1

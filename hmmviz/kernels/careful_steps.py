@@ -1,0 +1,70 @@
+"""Any step for `gather`, one at a time: with low rows, lifts, and weights that underflow."""
+
+import math
+from collections.abc import Sized
+
+from hmmviz.arrays import Floats
+from hmmviz.kernels.dispatch import inlined
+from hmmviz.kernels.rows import all_above, entry, lanes, larger, load, over_total, scratch, store
+from hmmviz.kernels.tiny_shares import (
+    SAFE_TOTAL,
+    Block,
+    Passes,
+    add_missed_pairs,
+    is_safe,
+    mend_gamma,
+)
+
+SAFE_LIFT = 200.0
+
+
+@inlined
+def take_careful_step(
+    states: Sized,
+    passes: Passes,
+    block: Block,
+    t: int,
+    k: int,
+    has_pair: bool,
+    had_doubt: bool,
+    log_matrix: Floats,
+    pairs: Floats,
+) -> bool:
+    """Fill in step t as the block's kth. Returns whether its row of left may have left some out.
+
+    What floats cannot hold is 0 in left or right, and is added to `pairs` here instead.
+    """
+    alphas, betas, lifts, weights, _, rows = passes
+    left, right, gammas = block
+    emitted, later = load(states, weights, entry(rows, t)), larger(load(states, betas, t), 0.0)
+    so_far = larger(load(states, alphas, t), 0.0) * emitted
+    products = so_far * later
+    scale = over_total(states, products, SAFE_TOTAL)
+    store(gammas, 0, load(states, gammas, 1))
+    store(gammas, 1, products * scale)
+    store(right, k, emitted * later * (1.0 if has_pair else 0.0))
+    store(left, k + 1, so_far * scale)
+
+    has_doubt = not (all_above(products, SAFE_TOTAL) or is_safe(states, passes, t, products, scale))
+    if has_doubt:
+        trusted = scratch(states, 1)
+        mend_gamma(states, passes, t, gammas[1], trusted[0])
+        store(right, k, load(states, right, k) * load(states, trusted, 0))
+        store(left, k + 1, load(states, left, k + 1) * load(states, trusted, 0))
+    if has_pair and (has_doubt or had_doubt):
+        add_missed_pairs(states, passes, t, gammas, left[k], right[k], log_matrix, pairs)
+    return _undo_lift(states, lifts, t, left[k + 1]) | has_doubt
+
+
+@inlined
+def _undo_lift(states: Sized, lifts: Floats, t: int, left: Floats) -> bool:
+    """Returns whether a lift was too great for a float, and so has left 0."""
+    is_too_great = False
+    for lane in range(lanes(states)):
+        lift = entry(lifts, t * lanes(states) + lane)
+        if lift > 0.0:
+            is_too_great |= lift >= SAFE_LIFT
+            factor = math.exp(lift) if lift < SAFE_LIFT else 0.0
+            for i in range(len(states)):
+                left[i * lanes(states) + lane] *= factor
+    return is_too_great

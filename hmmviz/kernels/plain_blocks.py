@@ -1,0 +1,104 @@
+"""The usual case for `gather`: a block of steps in which nothing can underflow.
+
+No row of either sweep is low or lifted there, so α·β is above LOW² and has one total throughout.
+"""
+
+import math
+from collections.abc import Sized
+
+import numpy as np
+
+from hmmviz.arrays import Floats, Ints
+from hmmviz.kernels.dispatch import helper, inlined
+from hmmviz.kernels.rows import (
+    Row,
+    add_to,
+    all_above,
+    entry,
+    lanes,
+    load,
+    over_total,
+    smaller,
+    store,
+)
+from hmmviz.kernels.sweep import LOW
+from hmmviz.kernels.tiny_shares import LOG_ZERO, SAFE_TOTAL, Block, Passes
+
+BLOCK = 8  # steps
+ACCURATE = math.log(1e-304 / LOW)  # a weight above this, times α or β, is still a normal float
+
+
+@helper
+def lowest_doubtful(states: Sized, log_matrix: Floats, log_weights: Floats, steps: int) -> float:
+    """In a plain block, a log weight below this has a share of 0. ACCURATE if none lies between.
+
+    The ratio of two entries in a row of α or β is above LOW, and at least A's smallest entry.
+    """
+    least = 0.0
+    for i in range(len(log_matrix)):
+        for k in range(log_matrix.shape[1]):
+            least = min(least, log_matrix[i, k])
+    lowest = LOG_ZERO + 2 * max(least, math.log(LOW))
+    if len(log_weights) >= steps:  # it is quicker to ask block by block
+        return lowest
+    for row in range(len(log_weights)):
+        if not _is_clear(load(states, log_weights, row), lowest):
+            return lowest
+    return ACCURATE
+
+
+@inlined
+def _is_clear(log_weights: Row, lowest: float) -> bool:
+    apart = log_weights - (ACCURATE + lowest) / 2
+    return all_above(apart * apart, ((ACCURATE - lowest) / 2) ** 2)
+
+
+@inlined
+def is_plain(
+    states: Sized, passes: Passes, forward_lifts: Floats, first: int, lowest: float
+) -> bool:
+    _, _, backward_lifts, _, log_weights, rows = passes
+    bits, begin = 0, first * lanes(states)
+    for k in range(BLOCK * lanes(states)):
+        bits |= int(np.float64(entry(forward_lifts, begin + k)).view(np.int64))
+        bits |= int(np.float64(entry(backward_lifts, begin + k)).view(np.int64))
+    is_plain = bits == 0  # which `sweep.UNUSUAL` is not
+    if is_plain and lowest < ACCURATE:
+        for k in range(BLOCK):
+            is_plain &= _is_clear(load(states, log_weights, entry(rows, first + k)), lowest)
+    return is_plain
+
+
+@inlined
+def take_plain_block(
+    states: Sized,
+    passes: Passes,
+    block: Block,
+    first: int,
+    occupancy: Floats,
+    by_step: bool,
+    with_pairs: bool,
+) -> None:
+    alphas, betas, _, weights, _, rows = passes
+    left, right, gammas = block
+    for k in range(BLOCK):
+        t = first + k
+        emitted, alpha = load(states, weights, entry(rows, t)), load(states, alphas, t)
+        later = load(states, betas, t) * emitted
+        if k == 0:
+            scale = over_total(states, alpha * later, SAFE_TOTAL)
+        alpha = alpha * scale
+        gamma = alpha * later
+        record(states, occupancy, rows, t, gamma, by_step)
+        if with_pairs:
+            store(right, k, later)
+            store(left, k + 1, alpha * emitted)
+    store(gammas, 1, gamma)
+
+
+@inlined
+def record(states: Sized, occupancy: Floats, rows: Ints, t: int, gamma: Row, by_step: bool) -> None:
+    if by_step:
+        store(occupancy, t, smaller(gamma, 1.0))  # rounding can take it over
+    else:
+        add_to(states, occupancy, entry(rows, t), gamma)
