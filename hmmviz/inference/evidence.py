@@ -6,7 +6,7 @@ import numpy as np
 
 from hmmviz.arrays import Array, Floats, Ints
 from hmmviz.errors import HMMError
-from hmmviz.kernels.exponential import exponential
+from hmmviz.kernels.elementary import exponential
 from hmmviz.kernels.peaks import subtract_peaks
 from hmmviz.kernels.threads import BLOCK, in_blocks
 from hmmviz.model import HMM, Emission, Observations, ObservationsLike

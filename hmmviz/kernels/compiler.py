@@ -15,7 +15,12 @@ from hmmviz.kernels.machine_code import this_processor
 from hmmviz.kernels.types import dtype_of
 
 # Kernels allocate nothing, so reference counting (_nrt) is off and a view of a row is free.
-OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "fastmath": {"contract"}}
+OPTIONS: dict[str, Any] = {
+    "error_model": "numpy",
+    "_nrt": False,
+    "fastmath": {"contract"},
+    "no_cfunc_wrapper": True,
+}
 SCALARS = {int: types.int64, bool: types.boolean, float: types.float64}
 
 
@@ -32,8 +37,9 @@ def compile_kernel(source: Callable[..., Any], n: int, lanes: int) -> bytes:
     while HELPERS:
         helper, inline = HELPERS.pop()
         register_jitable(forceinline=inline, **OPTIONS)(helper)
-    wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    compiled = numba.njit(signature, **wrappers, **OPTIONS)(source).overloads[signature]
+    # With the flags of an inlined helper, or numba would compile one that both call twice.
+    dispatcher = numba.njit(signature, forceinline=True, no_cpython_wrapper=True, **OPTIONS)(source)
+    compiled = dispatcher.overloads[signature]
     module = llvm.parse_assembly(compiled.library.get_llvm_str())
     entry = entry_module(compiled.target_context, compiled.fndesc)
     module.link_in(llvm.parse_assembly(str(entry)))

@@ -3,9 +3,9 @@
 On tables of a few cells, NumPy's calls for these would take as long as a sweep of 10,000 steps.
 """
 
-import math
-
 from hmmviz.kernels.dispatch import Kernel
+from hmmviz.kernels.elementary import logarithm
+from hmmviz.kernels.rows import entry
 from hmmviz.kernels.types import Flags1, In1, In2, In3, Indices, Out1, Out2
 
 
@@ -13,9 +13,11 @@ from hmmviz.kernels.types import Flags1, In1, In2, In3, Indices, Out1, Out2
 def column_logs(table: In2, columns: Indices, logs: Out2) -> None:
     """The logs of these columns. A negative column has logs of 0."""
     for i in range(len(table)):
+        given, row = table[i], logs[i]
         for k in range(len(columns)):
-            probability = table[i, columns[k]] if columns[k] >= 0 else 1.0
-            logs[i, k] = math.log(probability) if probability > 0.0 else -math.inf
+            row[k] = entry(given, columns[k]) if columns[k] >= 0 else 1.0
+        for k in range(len(columns)):  # apart, so that it is vectorised
+            row[k] = logarithm(row[k])
 
 
 @Kernel

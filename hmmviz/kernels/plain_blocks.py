@@ -6,10 +6,9 @@ No row of either sweep is low or lifted there, so α·β is above LOW² and has 
 import math
 from collections.abc import Sized
 
-import numpy as np
-
 from hmmviz.arrays import Floats, Ints
-from hmmviz.kernels.dispatch import helper, inlined
+from hmmviz.kernels.bits import bits_of
+from hmmviz.kernels.dispatch import inlined
 from hmmviz.kernels.rows import (
     Row,
     add_to,
@@ -28,7 +27,7 @@ BLOCK = 8  # steps
 ACCURATE = math.log(1e-304 / LOW)  # a weight above this, times α or β, is still a normal float
 
 
-@helper
+@inlined
 def lowest_doubtful(states: Sized, log_matrix: Floats, log_weights: Floats, steps: int) -> float:
     """In a plain block, a log weight below this has a share of 0. ACCURATE if none lies between.
 
@@ -60,8 +59,7 @@ def is_plain(
     _, _, backward_lifts, _, log_weights, rows = passes
     bits, begin = 0, first * lanes(states)
     for k in range(BLOCK * lanes(states)):
-        bits |= int(np.float64(entry(forward_lifts, begin + k)).view(np.int64))
-        bits |= int(np.float64(entry(backward_lifts, begin + k)).view(np.int64))
+        bits |= bits_of(entry(forward_lifts, begin + k)) | bits_of(entry(backward_lifts, begin + k))
     is_plain = bits == 0  # which `sweep.UNUSUAL` is not
     if is_plain and lowest < ACCURATE:
         for k in range(BLOCK):

@@ -70,7 +70,9 @@ def sweep(
         weight, log_weight = weights[model], log_weights[model]
         seen = log_matrices[model], weight, log_weight, rows, wrap
         ahead = 1, matrices[model], tables[0, model], lifts[0, model], going
-        back = -1, transposes[model], tables[-1, model], lifts[-1, model], coming
+        # Read-only either way, so that both ways have one type and their helpers compile once.
+        transpose = transposes[model] if backwards else matrices[model]
+        back = -1, transpose, tables[-1, model], lifts[-1, model], coming
         for sequence in range(len(bounds) - 1):
             first, last = bounds[sequence], bounds[sequence + 1] - 1
             if forwards:

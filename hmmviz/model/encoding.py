@@ -6,6 +6,7 @@ import numpy as np
 
 from hmmviz.arrays import Array, Floats, Ints
 from hmmviz.errors import HMMError
+from hmmviz.kernels.distinct import number_distinct
 from hmmviz.limits import check_limit
 from hmmviz.model.names import MISSING, label
 
@@ -23,29 +24,30 @@ def encode(steps: Any) -> tuple[Array, Ints]:
     if table.shape[1] == 1 and len(table):
         column = table[:, 0]
         if column.dtype.kind != "f":
-            # Small numbers are their own codes. No value is above the union of their bits.
-            if 0 <= np.bitwise_or.reduce(column) < max(256, len(column) // 8):
+            union = int(np.bitwise_or.reduce(column))  # of their bits: no value is above it
+            if 0 <= union < max(256, len(column) // 8):  # small numbers are their own codes
                 small = column.astype(Codes)
                 return np.arange(small.item(small.argmax()) + 1.0)[:, None], small
-            if max(-int(column.min()), int(column.max())) > 2**53:
+            is_dense = 0 <= union < len(column)
+            low, high = (0, union) if is_dense else (int(column.min()), int(column.max()))
+            if max(-low, high) > 2**53:
                 return _encode_objects(column)
-        if column.dtype.kind != "f" or _are_whole(column):
-            values, codes = _distinct(column.astype(float))
-            return values[:, None], codes
+            return _distinct(column, low, high)
+        if _are_whole(column):
+            return _distinct(column, float(np.fmin.reduce(column)), float(np.fmax.reduce(column)))
     return np.array(table, dtype=float, order="C"), np.arange(len(table), dtype=Codes)
 
 
-def _distinct(whole: Floats) -> tuple[Floats, Ints]:
+def _distinct(column: Array, low: float, high: float) -> tuple[Floats, Ints]:
     """As `np.unique`, whose sort would take several times as long as the inference to follow."""
-    low, high = np.fmin.reduce(whole), np.fmax.reduce(whole)
-    if not (low > -(2**53) and high < min(low + len(whole), 2**53 - 1)):
-        values, codes = np.unique(whole, return_inverse=True)
-        return values, codes.astype(Codes)
-    places = (np.fmin(whole, high + 1) - low).astype(np.intp)  # missing steps go last
-    occurs = np.zeros(int(high - low) + 2, dtype=bool)
-    occurs[places] = True
-    values = np.append(np.arange(low, high + 1), np.nan)[occurs]
-    return values, (np.cumsum(occurs, dtype=Codes) - 1).take(places)
+    whole = column.astype(float)
+    if not (low > -(2**53) and high < min(low + 4 * len(whole), 2**53 - 1)):
+        values, places = np.unique(whole, return_inverse=True)
+        return values[:, None], places.astype(Codes)
+    slots, codes = np.zeros(int(high - low) + 2, Codes), np.empty(len(whole), Codes)
+    values = np.empty(min(len(slots), len(whole) + 1))
+    count = number_distinct(whole, low, slots, values, codes, steps=len(whole))
+    return values[: int(count), None].copy(), codes
 
 
 def _are_whole(column: Array) -> bool:

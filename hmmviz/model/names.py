@@ -9,6 +9,7 @@ import numpy as np
 
 from hmmviz.arrays import Floats, Ints
 from hmmviz.errors import HMMError
+from hmmviz.kernels.distinct import look_up
 
 MISSING = "?"
 _FLOATS = (float, np.floating)
@@ -85,11 +86,10 @@ class Alphabet:
         numbers, indices = np.array([*pairs, (np.nan, -1)]).T.copy()
         return numbers, indices.astype(np.int32)
 
-    def find_numbers(self, numbers: Floats) -> tuple[Ints, Ints]:
-        """Each number's symbol, all at once, and the places of those that this does not find."""
-        known, indices = self._numbered
-        places = known.searchsorted(numbers)
-        return indices[places], (known[places] != numbers).nonzero()[0]
+    def find_numbers(self, numbers: Floats) -> tuple[Ints, bool]:
+        """Each number's symbol, or −1 where only `find` can tell; and whether there is a −1."""
+        found = np.empty(len(numbers), np.int32)
+        return found, bool(look_up(numbers, *self._numbered, found, steps=len(numbers)))
 
     def find(self, name: str) -> int | None:
         """The name as it is, or else in another case or number format if only one symbol fits."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from hmmviz.arrays import Array, Floats, Ints, frozen, magnitude
 from hmmviz.errors import HMMError
+from hmmviz.kernels.distinct import tally
 from hmmviz.limits import check_limit
 from hmmviz.model.encoding import Codes, encode
 from hmmviz.model.names import MISSING, label, number_label
@@ -84,7 +85,9 @@ class Observations:
     @cached_property
     def counts(self) -> Ints:
         """How often each value occurs."""
-        return np.bincount(self.codes, minlength=len(self.values))
+        counts = np.zeros(len(self.values), Codes)
+        tally(self.codes, counts, steps=self.steps)
+        return counts
 
     @cached_property
     def float_counts(self) -> Floats:

@@ -3,7 +3,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import hmmviz as hv
-from hmmviz.kernels.exponential import exponential
+from hmmviz.arrays import log
+from hmmviz.kernels.counts import column_logs
+from hmmviz.kernels.elementary import exponential
 from hmmviz.kernels.peaks import subtract_peaks
 from hmmviz.kernels.threads import BLOCK, run_all
 from tests.support import FAMILIES, random_model, random_steps
@@ -46,6 +48,15 @@ def test_the_long_exponential_is_numpys_to_rounding():
         np.random.default_rng(0).uniform(0, 707, 10**5), [0, 1e-300, 1e-9, 800, np.inf]
     )
     assert_allclose(exponential(logs), np.exp(logs), rtol=5e-16, atol=0)
+
+
+def test_logs_are_numpys_to_rounding(every_way):
+    rng = np.random.default_rng(0)
+    edges = [0, 5e-324, 2.0**-1022, 0.5, 0.5**0.5, 1 - 2.0**-53, 1]
+    table = np.concatenate([rng.random(2000), np.exp(-rng.uniform(0, 744, 2000)), edges])[None]
+    logs = np.empty_like(table)
+    column_logs(table, np.arange(table.size, dtype=np.int32), logs, steps=table.size)
+    assert_allclose(logs, log(table), rtol=3e-16, atol=0)
 
 
 @pytest.mark.parametrize("family", ["gaussian", "full"])

@@ -130,3 +130,14 @@ def test_whole_numbers_keep_their_values_and_find_their_symbols(values, repeats,
     np.testing.assert_array_equal(obs.sequences[0], steps)
     expected = [known.index(step) + 1 if step == step else -1 for step in steps]
     assert emission.read(obs)[obs.codes].tolist() == expected
+
+
+@pytest.mark.parametrize("dtype", ["int16", "uint16", "int64", "uint64", ">i4", "float32"])
+@pytest.mark.parametrize("low, high", [(0, 1000), (300, 2047), (1, 7000), (5000, 30_000)])
+def test_many_symbols_are_counted_and_found(run_kernels, dtype, low, high):
+    run_kernels("compiled")
+    steps = np.random.default_rng(0).integers(low, high, 4000).astype(dtype)[::2]
+    obs, (values, counts) = hv.Observations.of(steps), np.unique(steps, return_counts=True)
+    assert (obs.values[:, 0].tolist(), obs.counts.tolist()) == (values.tolist(), counts.tolist())
+    emission = hv.Categorical(np.full((1, high - low), 1 / (high - low)), range(low, high))
+    np.testing.assert_array_equal(emission.read(obs)[obs.codes], steps - low)

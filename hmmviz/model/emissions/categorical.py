@@ -46,10 +46,10 @@ class Categorical(Emission):
     def read(self, obs: Observations) -> Ints:
         """Each value's column of B, or a negative number if it is missing."""
         if obs.is_numeric and obs.width == 1:
-            columns, others = self.alphabet.find_numbers(obs.values.ravel())
-            if not len(others):
+            columns, has_others = self.alphabet.find_numbers(obs.values.ravel())
+            if not has_others:
                 return columns
-            others = others[obs.counts[others] > 0]
+            others = np.flatnonzero((columns < 0) & (obs.counts > 0))
             columns[others] = [self._column(number_label(obs.values.item(k))) for k in others]
         else:
             exact = self.alphabet.exact
