@@ -101,24 +101,30 @@ class Sweeps:
     def counts(self) -> Counts:
         return self._gather(self.evidence.obs.one_value_per_step, with_pairs=True)
 
+    def add_up(
+        self, begin: int, stop: int, occupancy: Floats, by_step: bool, with_pairs: bool
+    ) -> Counts:
+        """The counts of these steps, as `kernels.gather` describes them."""
+        batch, evidence, obs, tables = self.batch, self.evidence, self.evidence.obs, self._tables
+        n, matrix = batch.n_states, batch.transition
+        starts, ends = np.zeros(batch.start.shape), np.zeros(batch.start.shape)
+        pairs = np.zeros(matrix.shape)
+        gather.in_lanes[batch.lanes](
+            n, matrix, tables.log_matrix, evidence.weights, evidence.log_weights, obs.codes,
+            obs.bounds, tables.tables, tables.lifts, begin, min(stop, obs.steps), by_step,
+            with_pairs, occupancy, starts, pairs, ends, steps=batch.size * obs.steps,
+        )  # fmt: skip
+        if batch.like.end is not None:
+            pairs = np.concatenate([pairs, ends.reshape(-1, n, batch.lanes)], axis=2)
+        return Counts(starts, pairs, occupancy)
+
     def _gather(self, by_step: bool, with_pairs: bool) -> Counts:
-        batch, evidence, obs = self.batch, self.evidence, self.evidence.obs
-        n, matrix, tables = batch.n_states, batch.transition, self._tables.tables
-        per_step = np.empty(tables.shape[1:]) if by_step else None
+        obs, shape = self.evidence.obs, self.evidence.log_weights.shape
+        per_step = np.empty(self._tables.tables.shape[1:]) if by_step else None
 
         def part(begin: int, stop: int) -> Counts:
-            occupancy = np.zeros(evidence.weights.shape) if per_step is None else per_step
-            starts, ends = np.zeros(batch.start.shape), np.zeros(batch.start.shape)
-            pairs = np.zeros(matrix.shape)
-            gather.in_lanes[batch.lanes](
-                n, matrix, self._tables.log_matrix, evidence.weights,
-                evidence.log_weights, obs.codes, obs.bounds, tables,
-                self._tables.lifts, begin, stop, by_step, with_pairs,
-                occupancy, starts, pairs, ends, steps=batch.size * obs.steps,
-            )  # fmt: skip
-            if batch.like.end is not None:
-                pairs = np.concatenate([pairs, ends.reshape(-1, n, batch.lanes)], axis=2)
-            return Counts(starts, pairs, occupancy)
+            occupancy = np.zeros(shape) if per_step is None else per_step
+            return self.add_up(begin, stop, occupancy, by_step, with_pairs)
 
         if not self.split:
             return part(0, obs.steps)
