@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from hmmviz.arrays import Floats, Ints
+from hmmviz.figures.moves import Moves
 from hmmviz.figures.theme import (
     ACCENT,
     COLOURSCALE,
@@ -20,13 +21,11 @@ from hmmviz.figures.theme import (
 )
 from hmmviz.figures.timeline import RIGHT, Timeline, busiest_states, rows_of, segments
 from hmmviz.inference import Posterior
-from hmmviz.inference.pair_sums import pair_sums
 from hmmviz.notation import share
 
 NUMBERED_STEPS = 10
 NUMBERED_CELLS = 60
 MOST_STATES = 16
-MOST_PAIRS = 12
 PAIR_LETTERS = 8
 
 
@@ -60,34 +59,11 @@ def gamma_map(
     return _stacked(data, timeline, names, max(20, min(36, 90 // len(rows))), with_axis, True)
 
 
-def strongest_pairs(posterior: Posterior, timeline: Timeline) -> list[tuple[int, int]]:
-    """All the pairs of states, or with too many, those most used in this window."""
-    n = posterior.model.n_states
-    kept = np.arange(n * n)
-    if n * n > MOST_PAIRS:
-        totals = pair_sums(posterior, timeline.edges[[0, -1]]).ravel()
-        kept = np.sort(np.argsort(-totals, kind="stable")[:MOST_PAIRS])
-    return [divmod(int(pair), n) for pair in kept]
-
-
-def xi_map(
-    posterior: Posterior, timeline: Timeline, pairs: list[tuple[int, int]] | None = None
-) -> Spec:
+def xi_map(posterior: Posterior, timeline: Timeline, moves: Moves) -> Spec:
     """ξ, one row for each pair. The column of step t is the move from t to t + 1."""
-    pairs = pairs or strongest_pairs(posterior, timeline)
-    i, j = np.array(pairs).T
-    edges = np.minimum(timeline.edges, len(posterior.gamma) - 1)
-    moves = np.diff(edges)
-    if timeline.is_binned or posterior.model.n_states > MOST_STATES:
-        values = np.concatenate(
-            [pair_sums(posterior, edges[k : k + 51])[:, i, j] for k in range(0, len(moves), 50)]
-        )
-    else:
-        values = np.zeros((len(moves), len(pairs)))
-        values[moves > 0] = np.exp(posterior.log_xi_at(edges[:-1][moves > 0])[:, i, j])
-    values /= np.where(moves > 0, moves, np.nan)[:, None]
-    data = _cells(timeline, values, lambda: posterior.log_xi_at(edges[:-1][moves > 0])[:, i, j])
-    if not moves.any():
+    pairs, (i, j) = moves.pairs, np.array(moves.pairs).T
+    data = _cells(timeline, moves.shares, lambda: posterior.log_xi_at(moves.steps)[:, i, j])
+    if not len(moves.steps):
         data.append(
             labels(timeline.centres, [len(pairs) / 2 - 0.5], ["no move follows the last step"])
         )

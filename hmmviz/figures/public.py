@@ -9,6 +9,7 @@ from hmmviz.figures import bound, curves, heatmaps
 from hmmviz.figures.diagram import diagram
 from hmmviz.figures.html import to_json
 from hmmviz.figures.lattice import MOST_STEPS, NUMBERED_STEPS, Trellis, left_margin
+from hmmviz.figures.moves import moves_in
 from hmmviz.figures.theme import Spec
 from hmmviz.figures.timeline import Timeline
 from hmmviz.learning import Fit, Training
@@ -54,7 +55,8 @@ def gamma(model: HMM, obs: ObservationsLike, window: Window = None, origin: int 
 def xi(model: HMM, obs: ObservationsLike, window: Window = None, origin: int = 0) -> "Figure":
     """ξ over time, one row for each pair of states."""
     solution, timeline = _over_time(model, obs, window, origin)
-    return _figure(heatmaps.xi_map(solution.posterior, timeline))
+    moves = moves_in(solution.posterior, timeline)
+    return _figure(heatmaps.xi_map(solution.posterior, timeline, moves))
 
 
 def state_diagram(model: HMM) -> "Figure":

@@ -12,6 +12,7 @@ from hmmviz.inference.impossible import impossibility
 from hmmviz.inference.sweeps import Sweep, Sweeps
 from hmmviz.kernels.summaries import largest_products, log_scales
 from hmmviz.kernels.sweep import TRUSTED
+from hmmviz.kernels.threads import BLOCK, in_blocks
 from hmmviz.kernels.wide import to_logs
 from hmmviz.model import HMM, Observations, ObservationsLike
 from hmmviz.model.batch import Batch
@@ -157,6 +158,10 @@ class Posterior:
 
 
 def _largest_products(table: Floats, weights: Floats, rows: Ints, least: float) -> Ints:
-    path = np.empty(len(table), dtype=np.int32)
-    largest_products(table.shape[1], table, weights, rows, least, path, steps=len(table))
+    n, path = table.shape[1], np.empty(len(table), dtype=np.int32)
+
+    def fill(k: slice) -> None:
+        largest_products(n, table[k], weights, rows[k], least, path[k], steps=len(table))
+
+    in_blocks(fill, len(table), BLOCK)
     return path

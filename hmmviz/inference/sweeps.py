@@ -9,7 +9,7 @@ from hmmviz.arrays import Floats, Ints
 from hmmviz.inference.evidence import Evidence
 from hmmviz.kernels.gather import gather
 from hmmviz.kernels.sweep import sweep
-from hmmviz.kernels.threads import run_all, worth_splitting
+from hmmviz.kernels.threads import has_idle_core, run_all, worth_splitting
 from hmmviz.model.batch import Batch
 
 
@@ -76,7 +76,8 @@ class Sweeps:
             self._tables: Tables = reuse._tables
         else:
             self._tables = Tables(batch, obs.steps, obs.bounds, passes=2)
-        self._tables.fill(batch, evidence, self.split)
+        # The passes give the same bits either way. The counts do not, so they split regardless.
+        self._tables.fill(batch, evidence, self.split and has_idle_core())
 
     @property
     def forward(self) -> Sweep:

@@ -2,27 +2,36 @@
 
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from math import ceil
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
 CORES = os.cpu_count() or 1
 WORTH_A_THREAD = 500_000  # steps × (states + 2)²: about what waking a thread costs
 BLOCK = 200_000  # numbers: worth a thread, and still in the cache for a second pass
+WORKERS = max(CORES - 1, 1)
 
-_pool = ThreadPoolExecutor(max(CORES - 1, 1), thread_name_prefix="hmmviz-kernel")
+_pool = ThreadPoolExecutor(WORKERS, thread_name_prefix="hmmviz-kernel")
+_unfinished: set[Future[Any]] = set()
 
 
 def worth_splitting(n: int, steps: int) -> bool:
     return steps * (n + 2) ** 2 >= WORTH_A_THREAD
 
 
+def has_idle_core() -> bool:
+    return len(_unfinished) < WORKERS
+
+
 def run_all(tasks: Sequence[Callable[[], Result]]) -> list[Result]:
     """The tasks' results. The caller does any that the pool has not begun, so none ever queues."""
     futures = [_pool.submit(task) for task in tasks[1:]]
+    for future in futures:
+        _unfinished.add(future)
+        future.add_done_callback(_unfinished.discard)
     results = {0: tasks[0]()}
     for k in range(len(futures), 0, -1):
         if futures[k - 1].cancel():

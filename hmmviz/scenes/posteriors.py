@@ -7,8 +7,9 @@ import numpy as np
 from hmmviz.analysis import impossible_steps
 from hmmviz.arrays import Ints
 from hmmviz.figures import marks
-from hmmviz.figures.heatmaps import MOST_STATES, gamma_map, left_margin, strongest_pairs, xi_map
+from hmmviz.figures.heatmaps import MOST_STATES, gamma_map, left_margin, xi_map
 from hmmviz.figures.html import Html, joined, tag
+from hmmviz.figures.moves import moves_in
 from hmmviz.figures.strips import MOST_COLUMNS, path_strips, series
 from hmmviz.figures.tables import state_name
 from hmmviz.figures.timeline import Timeline, busiest_states
@@ -49,11 +50,13 @@ def data_over_time(model: HMM, path: Ints, timeline: Timeline, layer: Layer) -> 
 class _PosteriorsPage:
     def __init__(self, context: Context) -> None:
         self.context, self.model, self.solution = context, context.model, context.solution
+        self.solution.work_ahead(lambda: self.solution.by_step, lambda: self.solution.best)
         self.posterior, self.base = self.solution.posterior, Layer()
         self.window = Window(context, "window", left_margin(self.model.states))
         self.timeline = self.window.timeline
         self.rows = busiest_states(self.posterior.gamma, self.timeline, MOST_STATES)
-        self.pairs = strongest_pairs(self.posterior, self.timeline)
+        self.moves = moves_in(self.posterior, self.timeline)
+        self.pairs = self.moves.pairs
         steps, n = self.window.steps, self.model.n_states
         picked = context.view.cell("pick", {"gamma": (steps, n), "xi": (steps - 1, n, n)})
         in_sight = picked and picked[1][0] in self.timeline
@@ -90,7 +93,7 @@ class _PosteriorsPage:
             ),
             base.figure(
                 "xi",
-                xi_map(self.posterior, timeline, self.pairs),
+                xi_map(self.posterior, timeline, self.moves),
                 "ξ, pairs by steps",
                 True,
                 **self._grid("xi"),

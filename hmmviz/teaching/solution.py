@@ -1,5 +1,6 @@
 """Every table of one model on one sequence, computed when first asked for."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +9,7 @@ from hmmviz.analysis.decoding import true_path
 from hmmviz.arrays import Floats, Ints
 from hmmviz.inference import BestPath, Posterior, forward_backward, viterbi
 from hmmviz.inference.evidence import Steps
+from hmmviz.kernels.threads import run_all, worth_splitting
 from hmmviz.model import HMM, Observations
 
 LETTERS = {"alpha": "α", "beta": "β", "delta": "δ", "gamma": "γ", "xi": "ξ"}
@@ -29,6 +31,11 @@ class Solution:
     def best(self) -> BestPath:
         return viterbi(self.model, self.obs)
 
+    def work_ahead(self, *needs: Callable[[], object]) -> None:
+        """On a long sequence, meet these needs now, each on a core of its own."""
+        if worth_splitting(self.model.n_states, self.obs.steps):
+            run_all(needs)
+
     def logs(self, table: str, steps: Steps) -> Floats:
         """Rows of log α, β, δ or γ."""
         if table == "delta":
@@ -36,13 +43,15 @@ class Solution:
         return getattr(self.posterior, f"log_{table}_at")(steps)
 
     @cached_property
+    def by_step(self) -> dict[str, Ints]:
+        """The likeliest state at each step by itself."""
+        posterior = self.posterior
+        return {"Filtered": posterior.filtered_path(), "Smoothed": posterior.smoothed_path()}
+
+    @cached_property
     def answers(self) -> dict[str, Ints]:
         """Three answers to "which state?", and the true states if known (−1 where they are not)."""
-        paths = {
-            "Filtered": self.posterior.filtered_path(),
-            "Smoothed": self.posterior.smoothed_path(),
-            "Viterbi": self.best.path,
-        }
+        paths = self.by_step | {"Viterbi": self.best.path}
         if truth := self.obs.true_states:
             paths["True"] = true_path(self.model, truth, self.best.path)
         return paths

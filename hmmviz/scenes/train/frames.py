@@ -7,9 +7,10 @@ import numpy as np
 from hmmviz.arrays import Bools
 from hmmviz.figures import marks
 from hmmviz.figures.diagram import diagram
-from hmmviz.figures.heatmaps import MOST_STATES, gamma_map, strongest_pairs, xi_map
+from hmmviz.figures.heatmaps import MOST_STATES, gamma_map, xi_map
 from hmmviz.figures.html import Html, tag
 from hmmviz.figures.marks import Mark
+from hmmviz.figures.moves import moves_in
 from hmmviz.figures.tables import parameter_table, shown_columns
 from hmmviz.figures.timeline import Timeline, busiest_states
 from hmmviz.learning import Training
@@ -47,7 +48,7 @@ class Frames:
         # Rows and columns are chosen once, so that they hold still during playback.
         final = Solution(training.model, timeline.obs).posterior
         self.rows = busiest_states(final.gamma, timeline, MOST_STATES)
-        self.pairs = strongest_pairs(final, timeline)
+        self.pairs = moves_in(final, timeline).pairs
         self.columns = {matrix: shown_columns(training.model, matrix) for matrix in MATRICES}
 
     def outline(self, moment: Moment) -> Layer:
@@ -79,10 +80,11 @@ class Frames:
         shown = counting.after if counting and moment.phase == "M" else model
         posterior, path = solution.posterior, solution.best.path
         gamma = gamma_map(posterior, path, timeline, self.rows, with_axis=False)
+        xi = xi_map(posterior, timeline, moves_in(posterior, timeline, self.pairs))
         slots = {
             "data": ui.stack(data_over_time(model, path, timeline, layer), kind="tight"),
             "gamma": layer.figure("gamma", gamma, "γ and the Viterbi path", True),
-            "xi": layer.figure("xi", xi_map(posterior, timeline, self.pairs), "ξ", True),
+            "xi": layer.figure("xi", xi, "ξ", True),
             "diagram": layer.figure("diagram", diagram(shown), "State diagram"),
         }
         tables = [

@@ -34,6 +34,7 @@ class _TrellisPage:
     def __init__(self, context: Context) -> None:
         view = context.view
         self.context, self.solution, self.base = context, context.solution, Layer()
+        self.solution.work_ahead(lambda: self.solution.posterior, lambda: self.solution.best.ties)
         self.table, self.scale = view.choice("table", TABLES), view.choice("scale", SCALES)
         self.stepping = view.choice("stepping", STEPPING)
         self.panel = view.choice("panel", PANELS) if self.stepping == "off" else "arithmetic"
