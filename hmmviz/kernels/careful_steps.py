@@ -5,12 +5,22 @@ from collections.abc import Sized
 
 from hmmviz.arrays import Floats
 from hmmviz.kernels.dispatch import inlined
-from hmmviz.kernels.rows import all_above, entry, lanes, larger, load, over_total, scratch, store
+from hmmviz.kernels.rows import (
+    entry,
+    lanes,
+    larger,
+    load,
+    over_total,
+    scratch,
+    smaller,
+    store,
+)
 from hmmviz.kernels.tiny_shares import (
     SAFE_TOTAL,
     Block,
     Passes,
     add_missed_pairs,
+    factors,
     is_safe,
     mend_gamma,
 )
@@ -36,18 +46,20 @@ def take_careful_step(
     """
     alphas, betas, lifts, weights, _, rows = passes
     left, right, gammas = block
-    emitted, later = load(states, weights, entry(rows, t)), larger(load(states, betas, t), 0.0)
-    so_far = larger(load(states, alphas, t), 0.0) * emitted
-    products = so_far * later
-    scale = over_total(states, products, SAFE_TOTAL)
+    alpha, beta = larger(load(states, alphas, t), 0.0), larger(load(states, betas, t), 0.0)
+    emitted = load(states, weights, entry(rows, t))
+    scale = over_total(states, alpha * emitted * beta, SAFE_TOTAL)
+    so_far, onward = factors(alpha, emitted, beta, scale)
     store(gammas, 0, load(states, gammas, 1))
-    store(gammas, 1, products * scale)
-    store(right, k, emitted * later * (1.0 if has_pair else 0.0))
-    store(left, k + 1, so_far * scale)
+    store(gammas, 1, so_far * beta)
+    store(right, k, onward * (1.0 if has_pair else 0.0))
+    store(left, k + 1, so_far)
 
-    has_doubt = not (all_above(products, SAFE_TOTAL) or is_safe(states, passes, t, products, scale))
+    least = smaller(smaller(alpha, emitted), onward)
+    has_doubt = not is_safe(states, passes, t, least, scale)
     if has_doubt:
         trusted = scratch(states, 1)
+        store(trusted, 0, least)
         mend_gamma(states, passes, t, gammas[1], trusted[0])
         store(right, k, load(states, right, k) * load(states, trusted, 0))
         store(left, k + 1, load(states, left, k + 1) * load(states, trusted, 0))

@@ -13,7 +13,7 @@ from hmmviz.kernels.plain_blocks import (
     take_plain_block,
 )
 from hmmviz.kernels.rows import add_to, likely, load, scratch, spread, store
-from hmmviz.kernels.tiny_shares import gamma_in_logs
+from hmmviz.kernels.tiny_shares import BOOST, gamma_in_logs
 from hmmviz.kernels.types import In3, In4, Indices, Out2, Out3
 
 BLOCK_AND_ONE = BLOCK + 1  # `scratch` takes only a constant
@@ -44,7 +44,7 @@ def gather(
     γₜ is written to row t of `occupancy` if `by_step`, and otherwise added to its symbol's row.
     `pairs` is added to only `with_pairs`.
     """
-    # ξ is left × A × right. Row k of left is of the step before row k of right.
+    # ξ is left × A × right / BOOST. Row k of left is of the step before row k of right.
     left, right = scratch(states, BLOCK_AND_ONE), scratch(states, BLOCK)
     gammas = scratch(states, 2)  # of the step before, and of this one
     block, nothing = (left, right, gammas), load(states, starts, 0) * 0.0
@@ -91,4 +91,4 @@ def _add_pairs(states: Sized, left: Floats, matrix: Floats, right: Floats, pairs
         products = load(states, right, 0) * spread(states, left, 0, i)
         for k in range(1, BLOCK):
             products = products + load(states, right, k) * spread(states, left, k, i)
-        add_to(states, pairs, i, products * load(states, matrix, i))
+        add_to(states, pairs, i, products * (1 / BOOST) * load(states, matrix, i))

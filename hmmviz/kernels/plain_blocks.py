@@ -21,10 +21,10 @@ from hmmviz.kernels.rows import (
     store,
 )
 from hmmviz.kernels.sweep import LOW
-from hmmviz.kernels.tiny_shares import LOG_ZERO, SAFE_TOTAL, Block, Passes
+from hmmviz.kernels.tiny_shares import LOG_ZERO, SAFE_TOTAL, Block, Passes, factors
 
 BLOCK = 8  # steps
-ACCURATE = math.log(1e-304 / LOW)  # a weight above this, times α or β, is still a normal float
+ACCURATE = -700.0  # a log weight above this has a normal float for its weight
 
 
 @inlined
@@ -81,16 +81,16 @@ def take_plain_block(
     left, right, gammas = block
     for k in range(BLOCK):
         t = first + k
-        emitted, alpha = load(states, weights, entry(rows, t)), load(states, alphas, t)
-        later = load(states, betas, t) * emitted
+        emitted = load(states, weights, entry(rows, t))
+        alpha, beta = load(states, alphas, t), load(states, betas, t)
         if k == 0:
-            scale = over_total(states, alpha * later, SAFE_TOTAL)
-        alpha = alpha * scale
-        gamma = alpha * later
+            scale = over_total(states, alpha * emitted * beta, SAFE_TOTAL)
+        so_far, onward = factors(alpha, emitted, beta, scale)
+        gamma = so_far * beta
         record(states, occupancy, rows, t, gamma, by_step)
         if with_pairs:
-            store(right, k, later)
-            store(left, k + 1, alpha * emitted)
+            store(right, k, onward)
+            store(left, k + 1, so_far)
     store(gammas, 1, gamma)
 
 

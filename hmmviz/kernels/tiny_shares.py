@@ -12,6 +12,7 @@ SAFE_TOTAL = 1e-130
 SAFE_TERM = 1e-290
 LOG_ZERO = -746.0  # exp of anything lower is 0
 NEGLIGIBLE = LOG_ZERO + math.log(SAFE_TOTAL)  # such a term's share of a safe total is 0
+BOOST = 2.0**200  # takes a β that is not low above 1, so that β × a weight does not underflow
 UNSEEN = 1e-25  # so small a part of a sum does not change it, even if every step adds one
 
 Passes = tuple[Floats, Floats, Floats, Floats, Floats, Ints]  # α, β, lifts, weights, logs, rows
@@ -19,8 +20,21 @@ Block = tuple[Floats, Floats, Floats]  # left, right and gammas, as `gather` des
 
 
 @inlined
-def is_safe(states: Sized, passes: Passes, t: int, products: Row, scale: Row) -> bool:
-    """Whether the total is safe, and each product is either accurate as a float or as good as 0."""
+def factors(alpha: Row, emitted: Row, beta: Row, scale: Row) -> tuple[Row, Row]:
+    """A step's rows of left and right. γ is the first × β, so that underflows only if γ does."""
+    return alpha * scale * emitted, beta * BOOST * emitted
+
+
+@inlined
+def is_safe(states: Sized, passes: Passes, t: int, least: Row, scale: Row) -> bool:
+    """Whether the total is safe, and each share is either accurate as a float or as good as 0.
+
+    `least` is the least of α, the weight and right, where a deep number is read as 0.
+    """
+    if not all_above((least * 0.0 + scale) * -SAFE_TOTAL, -0.5):
+        return False
+    if all_above(least, SAFE_TERM):
+        return True
     alphas, betas, _, _, log_weights, rows = passes
     alpha, beta = load(states, alphas, t), load(states, betas, t)
     plain_alpha, plain_beta = larger(alpha, 0.0), larger(beta, 0.0)
@@ -28,13 +42,12 @@ def is_safe(states: Sized, passes: Passes, t: int, products: Row, scale: Row) ->
     deep = (alpha - plain_alpha) + (beta - plain_beta) - math.log(SAFE_TOTAL)
     shallow = plain_alpha * plain_beta * scale * math.exp(-20.0) + 19.0
     margin = larger(deep * -1.0, shallow * -1.0) - load(states, log_weights, entry(rows, t))
-    is_settled = all_above(larger(products - SAFE_TERM, margin + LOG_ZERO), 0.0)
-    return is_settled & all_above(scale * -SAFE_TOTAL, -0.5)
+    return all_above(larger(least - SAFE_TERM, margin + LOG_ZERO), 0.0)
 
 
 @inlined
 def mend_gamma(states: Sized, passes: Passes, t: int, gamma: Floats, trusted: Floats) -> None:
-    """Redo γ. `trusted` gets 1 for each state whose plain product was accurate, or else 0."""
+    """Redo γ. `trusted` comes as `least`, and gets 1 where the share was accurate, or else 0."""
     alphas, betas, _, weights, log_weights, rows = passes
     row = entry(rows, t)
     for lane in range(lanes(states)):
@@ -51,19 +64,14 @@ def _mend(
 ) -> None:
     whole = 0.0
     for i in range(len(gamma)):
-        product = plain(alpha[i]) * weight[i] * plain(beta[i])
-        whole, trusted[i] = whole + product, product > SAFE_TERM
-    if whole <= SAFE_TOTAL:
-        _all_in_logs(alpha, log_weight, beta, gamma)
-        for i in range(len(gamma)):
-            trusted[i] = 0.0
-        return
+        whole += plain(alpha[i]) * weight[i] * plain(beta[i])
     for i in range(len(gamma)):
-        if min(alpha[i], beta[i], weight[i] - SAFE_TERM) > 0.0:
-            gamma[i] = alpha[i] / whole * beta[i] * weight[i]  # so as not to underflow early
-        else:
+        trusted[i] = trusted[i] > SAFE_TERM and whole > SAFE_TOTAL
+        if not trusted[i] and whole > SAFE_TOTAL:
             log_product = log_of(alpha[i]) + log_weight[i] + log_of(beta[i])
             gamma[i] = math.exp(log_product - math.log(whole)) if log_product > NEGLIGIBLE else 0.0
+    if whole <= SAFE_TOTAL:
+        _all_in_logs(alpha, log_weight, beta, gamma)
 
 
 @helper

@@ -9,12 +9,13 @@ from numpy.testing import assert_allclose
 import hmmviz as hv
 from hmmviz.figures import theme
 from hmmviz.figures.formula import arithmetic_latex
+from hmmviz.figures.moves import moves_in
 from hmmviz.figures.timeline import Timeline
 from hmmviz.notation import decimals, from_log, number
 from hmmviz.teaching.arithmetic import Explainer
 from hmmviz.teaching.expression import Source
 from hmmviz.teaching.solution import Solution
-from tests.support import preset
+from tests.support import preset, random_model
 
 
 def test_importing_loads_nothing_heavy():
@@ -97,3 +98,18 @@ def test_text_in_pictures_has_the_contrast_that_wcag_asks(swaps):
     for pair in pairs:
         darker, lighter = sorted(map(luminance, pair))
         assert (lighter + 0.05) / (darker + 0.05) >= 4.5, pair
+
+
+@pytest.mark.parametrize("n", [5, 20])
+@pytest.mark.parametrize("steps", [30, 150])
+def test_with_many_pairs_the_most_used_are_shown(run_kernels, n, steps):
+    run_kernels("python")
+    model = random_model(np.random.default_rng(n), "categorical", n)
+    posterior = hv.forward_backward(model, hv.sample(model, steps, seed=0).observations)
+    xi = np.array([posterior.xi(t) for t in range(steps - 1)])
+    timeline = Timeline(posterior.observations, bins=60)
+    moves = moves_in(posterior, timeline)
+    i, j = np.array(moves.pairs).T
+    assert_allclose(np.sort(xi.sum(axis=0)[i, j]), np.sort(xi.sum(axis=0), axis=None)[-12:])
+    means = [run.mean(axis=0) for run in np.split(xi[:, i, j], timeline.edges[1:-1])[:-1]]
+    assert_allclose(moves.shares[:-1], means)
