@@ -53,7 +53,7 @@ class HMM:
         if emission.n_states != n:
             raise HMMError(f"π has {n} states, but the emission has {emission.n_states}.")
         first = checked_rows(first[None], "The start distribution π", None)[0]
-        tied = np.tile(first, (n, 1))
+        tied = first[None].repeat(n, axis=0)
         rows = _outgoing(tied if mixture and transition is None else transition, end, names)
         if mixture and (end is not None or not np.allclose(rows, tied, rtol=0, atol=1e-9)):
             raise HMMError("In a mixture, every row of A equals π and there is no end state.")

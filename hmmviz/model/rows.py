@@ -31,13 +31,13 @@ def checked_rows(rows: Floats, what: str, row_name: Callable[[int], object] | No
     def place(row: int) -> str:
         return f"{what}, row {row_name(row)}," if row_name else what
 
-    outside = ~((rows >= 0) & (rows <= 1 + PRINTED_ERROR))
-    if outside.any():
-        row, column = np.argwhere(outside)[0]
+    # On tables this small, a reduction takes five times as long as argmin, which also finds NaN.
+    if not 0 <= rows.item(rows.argmin()) <= rows.item(rows.argmax()) <= 1 + PRINTED_ERROR:
+        row, column = np.argwhere(~((rows >= 0) & (rows <= 1 + PRINTED_ERROR)))[0]
         raise HMMError(f"{place(row)} holds {rows[row, column]:g}. A probability is from 0 to 1.")
-    sums = rows.sum(axis=1, keepdims=True)
+    sums = np.add.reduce(rows, axis=1, keepdims=True)
     errors = np.abs(sums - 1)
-    if (errors > PRINTED_ERROR).any():
+    if (worst := errors.item(errors.argmax())) > PRINTED_ERROR:
         row = int(np.argmax(errors > PRINTED_ERROR))
         transposed = len(rows) > 1 and bool((np.abs(rows.sum(axis=0) - 1) <= PRINTED_ERROR).all())
         cure = (
@@ -46,7 +46,9 @@ def checked_rows(rows: Floats, what: str, row_name: Callable[[int], object] | No
             else "Correct the row, or rescale it."
         )
         raise RowSumError(f"{place(row)} sums to {sums[row, 0]:.6g}, not 1. {cure}", transposed)
-    return frozen(np.where(errors > ROUNDING_ERROR, rows / sums, rows) + 0.0)
+    if worst > ROUNDING_ERROR:
+        rows = np.where(errors > ROUNDING_ERROR, rows / sums, rows)
+    return frozen(rows + 0.0)
 
 
 def with_cell(
