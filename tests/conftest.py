@@ -25,6 +25,7 @@ def run_kernels(monkeypatch):
         monkeypatch.undo()
         monkeypatch.setattr(dispatch, "PYTHON_WORK", math.inf if way == "python" else -1)
         monkeypatch.setattr(threads, "WORTH_A_THREAD", 0 if way == "threads" else math.inf)
+        monkeypatch.setattr(threads, "CORES", max(threads.CORES, 2))
         if way == "python":
             for kernel in dispatch.KERNELS:
                 monkeypatch.setattr(kernel, "compiled", {})

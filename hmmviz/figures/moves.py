@@ -11,6 +11,7 @@ from hmmviz.inference.pair_sums import pair_sums
 
 MOST_PAIRS = 12
 FEW_STATES = 16  # with more, every pair in every bin is too much to hold at once
+BINS_AT_ONCE = 50
 
 Pairs = list[tuple[int, int]]
 
@@ -18,18 +19,26 @@ Pairs = list[tuple[int, int]]
 class Moves(NamedTuple):
     pairs: Pairs
     shares: Floats  # bins × pairs; NaN for the last step, which no move follows
-    steps: Ints  # the first of each other bin
+    steps: Ints  # the first step of each bin that has a move
+
+
+def strongest_pairs(posterior: Posterior, timeline: Timeline) -> Pairs:
+    """All the pairs of states, or with too many, those most used in this window."""
+    n = posterior.model.n_states
+    if n * n <= MOST_PAIRS:
+        return [divmod(pair, n) for pair in range(n * n)]
+    return _strongest(pair_sums(posterior, timeline.edges[[0, -1]]))
 
 
 def moves_in(posterior: Posterior, timeline: Timeline, pairs: Pairs | None = None) -> Moves:
-    """Without `pairs`: all of them, or with too many, those most used in this window."""
+    """Of these pairs, or else of the strongest."""
     n, edges = posterior.model.n_states, np.minimum(timeline.edges, len(posterior.gamma) - 1)
     counts = np.diff(edges)
     steps = edges[:-1][counts > 0]
     if n > FEW_STATES:
-        pairs = pairs or _strongest(pair_sums(posterior, edges[[0, -1]]))
-        parts = (pair_sums(posterior, edges[k : k + 51]) for k in range(0, len(counts), 50))
-        sums = np.concatenate([_chosen(part, pairs) for part in parts])
+        pairs = pairs or strongest_pairs(posterior, timeline)
+        parts = (edges[k : k + BINS_AT_ONCE + 1] for k in range(0, len(counts), BINS_AT_ONCE))
+        sums = np.concatenate([_chosen(pair_sums(posterior, part), pairs) for part in parts])
     else:
         if timeline.is_binned:
             every_pair = pair_sums(posterior, edges)

@@ -17,13 +17,15 @@ from hmmviz.kernels.types import In1, Indices, Out1, OutIndices
 def number_distinct(
     whole: In1, low: float, slots: OutIndices, values: Out1, codes: OutIndices
 ) -> int:
-    """Put the whole numbers that occur in `values`, in order, and return how many there are.
+    """Fill `values` with the distinct numbers of `whole`, in order, and `codes` with their places.
 
-    `slots` has a 0 for each number from `low` up, and a last one for NaN.
+    `slots` has a 0 for each number from `low` up, and a last one for NaN. `values` needs room for
+    one more than it gets. Returns how many it got.
     """
     last = len(slots) - 1.0
     for t in range(len(whole)):
-        codes[t] = int(whole[t] - low if whole[t] - low < last else last)
+        offset = whole[t] - low
+        codes[t] = int(max(offset, 0.0) if offset < last else last)
     for t in range(len(whole)):
         slots[np.uint32(codes[t])] = 1
     count = 0

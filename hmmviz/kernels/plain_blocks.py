@@ -1,4 +1,4 @@
-"""The usual case for `gather`: a block of steps in which nothing can underflow.
+"""The usual case for `gather`: a block of steps in which only negligible shares underflow.
 
 No row of either sweep is low or lifted there, so α·β is above LOW² and has one total throughout.
 """
@@ -29,9 +29,10 @@ ACCURATE = -700.0  # a log weight above this has a normal float for its weight
 
 @inlined
 def lowest_doubtful(states: Sized, log_matrix: Floats, log_weights: Floats, steps: int) -> float:
-    """In a plain block, a log weight below this has a share of 0. ACCURATE if none lies between.
+    """A block is not plain if one of its log weights lies between this and ACCURATE.
 
-    The ratio of two entries in a row of α or β is above LOW, and at least A's smallest entry.
+    A lower weight has a share of 0, as the ratio of two entries in a row of α or β is above LOW,
+    and at least A's smallest entry.
     """
     least = 0.0
     for i in range(len(log_matrix)):
@@ -43,7 +44,7 @@ def lowest_doubtful(states: Sized, log_matrix: Floats, log_weights: Floats, step
     for row in range(len(log_weights)):
         if not _is_clear(load(states, log_weights, row), lowest):
             return lowest
-    return ACCURATE
+    return ACCURATE  # no block need be asked
 
 
 @inlined
@@ -60,11 +61,11 @@ def is_plain(
     bits, begin = 0, first * lanes(states)
     for k in range(BLOCK * lanes(states)):
         bits |= bits_of(entry(forward_lifts, begin + k)) | bits_of(entry(backward_lifts, begin + k))
-    is_plain = bits == 0  # which `sweep.UNUSUAL` is not
-    if is_plain and lowest < ACCURATE:
+    is_usual = bits == 0  # `sweep.UNUSUAL` has its sign bit set
+    if is_usual and lowest < ACCURATE:
         for k in range(BLOCK):
-            is_plain &= _is_clear(load(states, log_weights, entry(rows, first + k)), lowest)
-    return is_plain
+            is_usual &= _is_clear(load(states, log_weights, entry(rows, first + k)), lowest)
+    return is_usual
 
 
 @inlined

@@ -12,9 +12,8 @@ Result = TypeVar("Result")
 CORES = os.cpu_count() or 1
 WORTH_A_THREAD = 500_000  # steps × (states + 2)²: about what waking a thread costs
 BLOCK = 200_000  # numbers: worth a thread, and still in the cache for a second pass
-WORKERS = max(CORES - 1, 1)
 
-_pool = ThreadPoolExecutor(WORKERS, thread_name_prefix="hmmviz-kernel")
+_pool = ThreadPoolExecutor(max(CORES - 1, 1), thread_name_prefix="hmmviz-kernel")
 _unfinished: set[Future[Any]] = set()
 
 
@@ -23,7 +22,7 @@ def worth_splitting(n: int, steps: int) -> bool:
 
 
 def has_idle_core() -> bool:
-    return len(_unfinished) < WORKERS
+    return len(_unfinished) < CORES - 1
 
 
 def run_all(tasks: Sequence[Callable[[], Result]]) -> list[Result]:

@@ -21,7 +21,7 @@ Block = tuple[Floats, Floats, Floats]  # left, right and gammas, as `gather` des
 
 @inlined
 def factors(alpha: Row, emitted: Row, beta: Row, scale: Row) -> tuple[Row, Row]:
-    """A step's rows of left and right. γ is the first × β, so that underflows only if γ does."""
+    """A step's rows of left and right. γ is left × β, so left underflows only if γ does."""
     return alpha * scale * emitted, beta * BOOST * emitted
 
 
@@ -31,7 +31,7 @@ def is_safe(states: Sized, passes: Passes, t: int, least: Row, scale: Row) -> bo
 
     `least` is the least of α, the weight and right, where a deep number is read as 0.
     """
-    if not all_above((least * 0.0 + scale) * -SAFE_TOTAL, -0.5):
+    if not all_above(least * 0.0 - scale, -0.5 / SAFE_TOTAL):  # a total is 1 / scale
         return False
     if all_above(least, SAFE_TERM):
         return True
@@ -67,11 +67,13 @@ def _mend(
         whole += plain(alpha[i]) * weight[i] * plain(beta[i])
     for i in range(len(gamma)):
         trusted[i] = trusted[i] > SAFE_TERM and whole > SAFE_TOTAL
-        if not trusted[i] and whole > SAFE_TOTAL:
-            log_product = log_of(alpha[i]) + log_weight[i] + log_of(beta[i])
-            gamma[i] = math.exp(log_product - math.log(whole)) if log_product > NEGLIGIBLE else 0.0
     if whole <= SAFE_TOTAL:
         _all_in_logs(alpha, log_weight, beta, gamma)
+        return
+    for i in range(len(gamma)):
+        if not trusted[i]:
+            log_product = log_of(alpha[i]) + log_weight[i] + log_of(beta[i])
+            gamma[i] = math.exp(log_product - math.log(whole)) if log_product > NEGLIGIBLE else 0.0
 
 
 @helper

@@ -8,6 +8,7 @@ import numpy as np
 
 from hmmviz.errors import HMMError
 from hmmviz.limits import check_limit
+from hmmviz.model.encoding import unmasked
 from hmmviz.model.observations import Observations
 from hmmviz.model.text import parse_symbols
 
@@ -26,7 +27,7 @@ def as_observations(
     if hasattr(obs, "to_numpy"):
         return _from_pandas(obs)
     if hasattr(obs, "__array__") and np.ndim(obs):  # type: ignore[arg-type]
-        return Observations.of(np.asarray(_unmasked(obs)))
+        return Observations.of(np.asarray(unmasked(obs)))
     if not isinstance(obs, Iterable) or isinstance(obs, np.ndarray | dict | set | bytes):
         raise HMMError(f"Observations must be text, an array or a list, not {type(obs).__name__}.")
     check_limit("steps", len(obs) if isinstance(obs, Sized) else 0)
@@ -40,13 +41,6 @@ def as_observations(
 
 def _is_sequence(item: object) -> bool:
     return getattr(item, "ndim", 0) > 0 or isinstance(item, list | tuple | range)
-
-
-def _unmasked(array: Any) -> Any:
-    """Masked steps are missing ones."""
-    if not isinstance(array, np.ma.MaskedArray):
-        return array
-    return np.where(array.mask, np.nan if array.dtype.kind in "iuf" else np.array(None), array)
 
 
 def _plain_values(table: Any) -> Any:
@@ -71,7 +65,7 @@ def _from_sequences(items: list[Any], are_arrays: bool) -> Observations:
         raise HMMError("Give one sequence, or a list of sequences, but not a mixture.") from None
     check_limit("steps", lengths.sum())
     if not are_arrays:
-        items = [_plain_values(x) if hasattr(x, "to_numpy") else _unmasked(x) for x in items]
+        items = [_plain_values(x) if hasattr(x, "to_numpy") else unmasked(x) for x in items]
     if any(isinstance(item, np.ndarray) or (item and _is_sequence(item[0])) for item in items):
         try:
             if not are_arrays:

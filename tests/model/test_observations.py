@@ -141,3 +141,16 @@ def test_many_symbols_are_counted_and_found(run_kernels, dtype, low, high):
     assert (obs.values[:, 0].tolist(), obs.counts.tolist()) == (values.tolist(), counts.tolist())
     emission = hv.Categorical(np.full((1, high - low), 1 / (high - low)), range(low, high))
     np.testing.assert_array_equal(emission.read(obs)[obs.codes], steps - low)
+
+
+@pytest.mark.parametrize("first", [0, 9])
+def test_a_signalling_nan_is_only_a_missing_step(first):
+    steps = np.append(first, np.full(4999, 5.0))
+    steps.view(np.uint64)[-2] = 0x7FF00000000007A2
+    np.testing.assert_array_equal(hv.Observations.of(steps).sequences[0][:-2], steps[:-2])
+
+
+@pytest.mark.parametrize("dtype", [int, float])
+def test_observations_made_from_a_masked_array_miss_the_masked_steps(dtype):
+    steps = np.ma.masked_equal(np.array([2, -9999, 0], dtype), -9999)
+    np.testing.assert_array_equal(hv.Observations.of(steps).sequences[0], [2, np.nan, 0])

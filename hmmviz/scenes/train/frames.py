@@ -10,7 +10,7 @@ from hmmviz.figures.diagram import diagram
 from hmmviz.figures.heatmaps import MOST_STATES, gamma_map, xi_map
 from hmmviz.figures.html import Html, tag
 from hmmviz.figures.marks import Mark
-from hmmviz.figures.moves import moves_in
+from hmmviz.figures.moves import moves_in, strongest_pairs
 from hmmviz.figures.tables import parameter_table, shown_columns
 from hmmviz.figures.timeline import Timeline, busiest_states
 from hmmviz.learning import Training
@@ -48,7 +48,7 @@ class Frames:
         # Rows and columns are chosen once, so that they hold still during playback.
         final = Solution(training.model, timeline.obs).posterior
         self.rows = busiest_states(final.gamma, timeline, MOST_STATES)
-        self.pairs = moves_in(final, timeline).pairs
+        self.pairs = strongest_pairs(final, timeline)
         self.columns = {matrix: shown_columns(training.model, matrix) for matrix in MATRICES}
 
     def outline(self, moment: Moment) -> Layer:
