@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-CALLS = 50
 START, MOVES, EMISSIONS = [0.6, 0.4], [[0.7, 0.3], [0.4, 0.6]], [[0.9, 0.1], [0.2, 0.8]]
 
 
@@ -34,16 +33,13 @@ def hmmlearn(work: str, obs: Any) -> Callable[[], float]:
     return lambda: copy(model).fit(obs[:, None]).monitor_.history[-1]
 
 
-def main(library: str, work: str, steps: str) -> None:
-    """Prints the answer, the seconds from the import to it, and those of a later call."""
+def main(library: str, work: str, steps: str, calls: str) -> None:
+    """Prints the answer, and the seconds from before the import to the end of each call."""
     obs = np.random.default_rng(0).integers(0, 2, int(steps))
     began = time.perf_counter()
     run = {"hmmviz": ours, "hmmlearn": hmmlearn}[library](work, obs)
-    answer, times = run(), [time.perf_counter()]
-    for _ in range(CALLS):
-        run()
-        times.append(time.perf_counter())
-    print(json.dumps([answer, times[0] - began, np.median(np.diff(times))]))
+    results = [(run(), time.perf_counter() - began) for _ in range(int(calls))]
+    print(json.dumps([results[0][0], *(seconds for _, seconds in results)]))
 
 
 if __name__ == "__main__":

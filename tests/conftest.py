@@ -30,7 +30,7 @@ def run_kernels(monkeypatch):
             for kernel in dispatch.KERNELS:
                 monkeypatch.setattr(kernel, "compiled", {})
                 monkeypatch.setattr(kernel, "_load", lambda n: False)
-                monkeypatch.setattr(kernel, "request", lambda n: None)
+                monkeypatch.setattr(kernel, "request", lambda n, **_: None)
 
     return choose
 

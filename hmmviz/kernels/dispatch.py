@@ -1,7 +1,7 @@
 """Choose how a kernel runs: compiled for its number of states, or as Python until it has been.
 
 Compiling takes seconds, once for each installation, so small inputs do not wait for it. They run as
-Python, and have it done in the background once they have used enough time to be worth it, or once
+Python, and have it done by another process once they have used enough time to be worth it, or once
 they hold back compiled ones.
 """
 
@@ -95,8 +95,12 @@ class Kernel:
         began = time.perf_counter()
         result = self._source_for(n, *arguments)
         _python_seconds[n] += time.perf_counter() - began
-        if _python_seconds[n] > PYTHON_SECONDS or _holds_others_back(n):
+        if _python_seconds[n] > PYTHON_SECONDS:
             self.request(n)
+        elif _holds_others_back(n):
+            self.request(n, even_if_exiting=True)  # or it would hold back each later process too
+        if n in self.requested:
+            time.sleep(1e-5)  # NumPy lets go of the GIL too briefly for the request to ever get it
         return result
 
     def compile(self, n: int) -> None:
@@ -124,13 +128,20 @@ class Kernel:
     def _file_name(self, n: int) -> str:
         return f"{EDITION}-{self.source.__name__}-{n}-{self.lanes}"
 
-    def request(self, n: int) -> None:
+    def request(self, n: int, even_if_exiting: bool = False) -> None:
         if n not in self.requested:
-            self.requested[n] = _background.submit(self._compile_unless_exiting, n)
+            self.requested[n] = _background.submit(self._fetch, n, even_if_exiting)
 
-    def _compile_unless_exiting(self, n: int) -> None:
-        _background.submit(int)  # raises once Python is exiting, which would wait for the queue
-        self.compile(n)
+    def _fetch(self, n: int, even_if_exiting: bool) -> None:
+        from hmmviz.kernels.other_process import compile_elsewhere
+
+        n *= self.by_states
+        if n in self.compiled or self._load(n):
+            return
+        if not even_if_exiting:
+            _background.submit(int)  # raises once Python is exiting, which would wait for the queue
+        compile_elsewhere(self.source, n, self.lanes)
+        self.compile(n)  # which only loads it, unless that failed
 
 
 def side_by_side(source: Callable[..., Any]) -> Kernel:
@@ -141,9 +152,9 @@ def side_by_side(source: Callable[..., Any]) -> Kernel:
 
 
 def _holds_others_back(n: int) -> bool:
-    """Whether numba is loaded, and a kernel for n states would take turns with compiled ones."""
-    has_numba = "hmmviz.kernels.compiler" in sys.modules
-    return has_numba and (n <= 1 or any(n in kernel.compiled for kernel in KERNELS))
+    """Whether a compiler is loaded, and a kernel for n states takes turns with compiled ones."""
+    has_compiler = "hmmviz.kernels.compiler" in sys.modules or any(k.requested for k in KERNELS)
+    return has_compiler and (n <= 1 or any(n in kernel.compiled for kernel in KERNELS))
 
 
 def prepare(n: int) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from hmmviz.kernels import compiler, dispatch, machine_code
+from hmmviz.kernels import compiler, dispatch, machine_code, other_process
 from hmmviz.kernels.counts import column_logs, share_out
 from hmmviz.kernels.peaks import subtract_peaks
 from tests.kernels.test_dispatch import answers
@@ -23,6 +23,7 @@ def fresh_kernel(monkeypatch, tmp_path):
     dispatch.settle()
     monkeypatch.setenv("HMMVIZ_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(dispatch, "KERNELS", [])
+    monkeypatch.setattr(other_process, "compile_elsewhere", lambda *_: None)  # it has the old cache
     return lambda: dispatch.Kernel(column_logs.source)
 
 
@@ -73,7 +74,39 @@ def test_a_small_kernel_is_compiled_once_another_for_as_many_states_is(fresh_ker
         request.assert_not_called()
         other.compile(2)
         small(*arguments, steps=1)
-        request.assert_called_once_with(2)
+        request.assert_called_once_with(2, even_if_exiting=True)
+
+
+BUSY_PROGRAM = """
+import sys, hmmviz as hv
+from hmmviz.kernels.best_path import fill_delta
+sys.executable = sys.argv[1]
+model = hv.HMM([1], [[1]], hv.Categorical([[1]]))
+while not fill_delta.compiled:
+    hv.viterbi(model, [0] * 20)
+print("numba" in sys.modules)
+"""
+
+
+@pytest.mark.parametrize(("python", "loads_numba"), [(sys.executable, False), ("missing", True)])
+def test_another_process_compiles_for_a_busy_loop(fresh_kernel, python, loads_numba):
+    command = [sys.executable, "-c", BUSY_PROGRAM, python]
+    assert subprocess.check_output(command, text=True, timeout=120).strip() == str(loads_numba)
+
+
+SHORT_PROGRAM = """
+import numpy as np
+from hmmviz.kernels import counts, distinct
+codes, table = np.zeros(1, np.int32), np.ones((1, 1))
+distinct.tally(codes, codes.copy(), steps=10**9)
+counts.add_to_columns(table[None], codes, table.copy(), steps=1)
+counts.column_logs(table, codes, table.copy(), steps=1)
+"""
+
+
+def test_a_program_that_has_waited_for_one_kernel_leaves_all_it_used_compiled(fresh_kernel):
+    subprocess.run([sys.executable, "-c", SHORT_PROGRAM], check=True)
+    assert fresh_kernel()._load(0)
 
 
 def test_changed_source_or_another_processor_does_not_get_old_code(fresh_kernel, monkeypatch):
