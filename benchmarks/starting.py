@@ -50,7 +50,8 @@ def rows(cache: str) -> Iterator[list[str]]:
         rounds = [[measured(name, work, steps, own) for name, own in rivals] for _ in range(ROUNDS)]
         (answer, first, later), *mine = np.median(rounds, axis=0)
         np.testing.assert_allclose([each[0] for each in mine], answer, 1e-9)
-        figures = [(f"{1000 * each[1]:.0f} ms", ratio(later / each[2], 1)) for each in mine]
+        must = 1 if steps == 20 else {"Viterbi": 2.5, "Baum-Welch": 5}[work]
+        figures = [(f"{1000 * each[1]:.0f} ms", ratio(later / each[2], must)) for each in mine]
         yield [f"{work}, T = {steps:,}", f"{1000 * first:.0f} ms", *figures[0], *figures[1]]
 
 
