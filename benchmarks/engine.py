@@ -8,13 +8,12 @@ import numpy as np
 
 import hmmviz as hv
 from benchmarks import peers
-from benchmarks.timing import print_table, race, ratio
+from benchmarks.timing import MUST, print_table, race, ratio
 from hmmviz.arrays import normalised
 from hmmviz.kernels.dispatch import prepare, settle
 from hmmviz.learning.starts import random_start, with_structure
 
 SIZES = (2, 3, 4, 8, 16, 64)
-MUST = {"Baum-Welch": 5, "Viterbi": 2.5, "Likelihood": 2.5, "Forward-backward": 2.5}
 LOG_MODE_WORK = 3e6  # steps × states², beyond which hmmlearn's log mode is far too slow to win
 HEADINGS = [f"N = {n}" for n in SIZES]
 

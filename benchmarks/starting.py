@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from benchmarks.timing import print_table, ratio
+from benchmarks.timing import MUST, print_table, ratio
 
 ROUNDS = 5
 COUNTS = (1, 100, 1000, 10_000, 30_000)
@@ -50,7 +50,7 @@ def rows(cache: str) -> Iterator[list[str]]:
         rounds = [[measured(name, work, steps, own) for name, own in rivals] for _ in range(ROUNDS)]
         (answer, first, later), *mine = np.median(rounds, axis=0)
         np.testing.assert_allclose([each[0] for each in mine], answer, 1e-9)
-        must = 1 if steps == 20 else {"Viterbi": 2.5, "Baum-Welch": 5}[work]
+        must = 1 if steps == 20 else MUST[work]
         figures = [(f"{1000 * each[1]:.0f} ms", ratio(later / each[2], must)) for each in mine]
         yield [f"{work}, T = {steps:,}", f"{1000 * first:.0f} ms", *figures[0], *figures[1]]
 

@@ -1,7 +1,6 @@
 """Have another process compile a kernel into the cache.
 
-A thread will not do. The compiler gives up the GIL thousands of times, so beside a busy loop it
-would take minutes, and it would slow that loop.
+In a thread, the compiler and the program would take turns at the GIL, and slow each other.
 """
 
 import os

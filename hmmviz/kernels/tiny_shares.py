@@ -5,7 +5,7 @@ from collections.abc import Sized
 
 from hmmviz.arrays import Floats, Ints
 from hmmviz.kernels.dispatch import helper, inlined
-from hmmviz.kernels.rows import Row, all_above, entry, lanes, larger, load, own
+from hmmviz.kernels.rows import Row, all_above, entry, lanes, larger, load, own, smaller
 from hmmviz.kernels.wide import log_add, log_of, plain
 
 SAFE_TOTAL = 1e-130
@@ -41,7 +41,7 @@ def is_safe(states: Sized, passes: Passes, t: int, least: Row, scale: Row) -> bo
     # The log of a share is its log weight, plus at most either of these. The second is a tangent.
     deep = (alpha - plain_alpha) + (beta - plain_beta) - math.log(SAFE_TOTAL)
     shallow = plain_alpha * plain_beta * scale * math.exp(-20.0) + 19.0
-    margin = larger(deep * -1.0, shallow * -1.0) - load(states, log_weights, entry(rows, t))
+    margin = smaller(deep, shallow) * -1.0 - load(states, log_weights, entry(rows, t))
     return all_above(larger(least - SAFE_TERM, margin + LOG_ZERO), 0.0)
 
 

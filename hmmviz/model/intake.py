@@ -27,7 +27,7 @@ def as_observations(
     if hasattr(obs, "to_numpy"):
         return _from_pandas(obs)
     if hasattr(obs, "__array__") and np.ndim(obs):  # type: ignore[arg-type]
-        return Observations.of(np.asarray(unmasked(obs)))
+        return Observations.of(np.asanyarray(obs))
     if not isinstance(obs, Iterable) or isinstance(obs, np.ndarray | dict | set | bytes):
         raise HMMError(f"Observations must be text, an array or a list, not {type(obs).__name__}.")
     check_limit("steps", len(obs) if isinstance(obs, Sized) else 0)

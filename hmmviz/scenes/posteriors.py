@@ -56,7 +56,6 @@ class _PosteriorsPage:
         self.timeline = self.window.timeline
         self.rows = busiest_states(self.posterior.gamma, self.timeline, MOST_STATES)
         self.moves = moves_in(self.posterior, self.timeline)
-        self.pairs = self.moves.pairs
         steps, n = self.window.steps, self.model.n_states
         picked = context.view.cell("pick", {"gamma": (steps, n), "xi": (steps - 1, n, n)})
         in_sight = picked and picked[1][0] in self.timeline
@@ -89,7 +88,11 @@ class _PosteriorsPage:
                 "answers", strips, "Three answers to “which state?”", True, data_hover=True
             ),
             self._title(
-                "ξ", "the move to the next step", len(self.pairs), self.model.n_states**2, "pairs"
+                "ξ",
+                "the move to the next step",
+                len(self.moves.pairs),
+                self.model.n_states**2,
+                "pairs",
             ),
             base.figure(
                 "xi",
@@ -154,7 +157,7 @@ class _PosteriorsPage:
 
     def _indices(self, table: str) -> Sequence[tuple[int, ...]]:
         """What each row of the table's picture stands for."""
-        return self.pairs if table == "xi" else [(i,) for i in self.rows]
+        return self.moves.pairs if table == "xi" else [(i,) for i in self.rows]
 
     def _grid(self, table: str) -> dict[str, object]:
         rows = self._indices(table)
