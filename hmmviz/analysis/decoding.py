@@ -25,11 +25,11 @@ class Confusion(NamedTuple):
 def decode_all(model: HMM, obs: ObservationsLike) -> Ints:
     """The Viterbi path of each sequence, end to end."""
     data = model.observe(obs)
-    values = model.emission.read(data)  # so that a refusal names the right sequence
+    model.emission.read(data)  # so that a refusal names the right sequence
     try:
         return np.concatenate([viterbi(model, data.sequence(s)).path for s in range(len(data))])
     except ImpossibleSequenceError:
-        raise impossibility(model, Evidence(model.emission, model.n_states, data, values)) from None
+        raise impossibility(model, Evidence.of(model, data)) from None
 
 
 def confusion(model: HMM, obs: ObservationsLike) -> Confusion:

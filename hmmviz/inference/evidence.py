@@ -7,11 +7,16 @@ import numpy as np
 from hmmviz.arrays import Array, Floats, Ints
 from hmmviz.errors import HMMError
 from hmmviz.kernels.elementary import exponential
-from hmmviz.kernels.peaks import subtract_peaks
+from hmmviz.kernels.peaks import scale_columns, subtract_peaks
+from hmmviz.kernels.sweep import LOW
 from hmmviz.kernels.threads import BLOCK, in_blocks
-from hmmviz.model import HMM, Emission, Observations, ObservationsLike
+from hmmviz.kernels.wide import to_logs
+from hmmviz.model import HMM, Categorical, Emission, Observations, ObservationsLike
+from hmmviz.model.batch import Batch
 
 Steps = slice | Ints | int
+
+MANY_SYMBOLS = 100
 
 
 class Evidence:
@@ -38,15 +43,9 @@ class Evidence:
                 lambda k: _score(emission, data[k], logs[:, k], peaks[:, k]), count, BLOCK // n
             )
 
-    @classmethod
-    def of_one_sequence(cls, model: HMM, obs: ObservationsLike) -> "Evidence":
-        observations = model.observe(obs)
-        if len(observations) > 1:
-            raise HMMError(
-                f"This takes one sequence, but there are {len(observations):,}. "
-                "Pass them one at a time."
-            )
-        return cls(model.emission, model.n_states, observations, model.emission.read(observations))
+    @staticmethod
+    def of(model: HMM, obs: Observations) -> "Evidence":
+        return Evidence(model.emission, model.n_states, obs, model.emission.read(obs))
 
     @property
     def weights(self) -> Floats:
@@ -76,6 +75,40 @@ class Evidence:
     def log_emission(self, steps: Steps) -> Floats:
         """log bⱼ(oₜ) of the first model at these steps."""
         return self.log_weight(steps) + self.peaks[0][self.obs.codes[steps], None]
+
+
+class _TableEvidence(Evidence):
+    """Straight from B, for sweeps only: its `log_weights` are wide numbers (`kernels.wide`)."""
+
+    def __init__(self, table: Floats, n: int, obs: Observations, data: Array, lanes: int) -> None:
+        shape = len(table) // (n * lanes), len(data), n * lanes
+        self.obs, self.peaks = obs, np.empty((len(table) // n, len(data)))
+        self._weights, self.log_weights = np.empty(shape), np.empty(shape)
+        flat = self._weights.ravel(), self.log_weights.ravel()
+        scale_columns.in_lanes[lanes](n, table, data, *flat, self.peaks, steps=self.peaks.size)
+
+    def log_weight(self, steps: Steps) -> Floats:
+        return to_logs(super().log_weight(steps))
+
+
+def evidence_for_sweeps(batch: Batch, obs: Observations, data: Array) -> Evidence:
+    """The logs of many symbols can take as long as the sweeps, which read them only at low rows.
+    Those are rare unless a move is all but impossible."""
+    emission, moves = batch.emission, batch.transition
+    is_large = len(data) >= MANY_SYMBOLS
+    if is_large and isinstance(emission, Categorical) and moves.item(moves.argmin()) > LOW:
+        return _TableEvidence(emission.probabilities, batch.n_states, obs, data, batch.lanes)
+    return Evidence(emission, batch.n_states, obs, data, batch.lanes)
+
+
+def one_sequence(model: HMM, obs: ObservationsLike) -> Observations:
+    observations = model.observe(obs)
+    if len(observations) > 1:
+        raise HMMError(
+            f"This takes one sequence, but there are {len(observations):,}. "
+            "Pass them one at a time."
+        )
+    return observations
 
 
 def _score(emission: Emission, data: Array, log_weights: Floats, peaks: Floats) -> None:

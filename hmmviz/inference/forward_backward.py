@@ -7,7 +7,7 @@ import numpy as np
 
 from hmmviz.arrays import Floats, Ints, frozen, log, log_normalised
 from hmmviz.errors import HMMError
-from hmmviz.inference.evidence import Evidence, Steps
+from hmmviz.inference.evidence import Evidence, Steps, evidence_for_sweeps, one_sequence
 from hmmviz.inference.impossible import impossibility
 from hmmviz.inference.sweeps import Sweep, Sweeps
 from hmmviz.kernels.summaries import largest_products, log_scales
@@ -25,8 +25,9 @@ ALL = slice(None)
 
 def forward_backward(model: HMM, obs: ObservationsLike) -> "Posterior":
     """What one sequence says about its hidden states."""
-    evidence = Evidence.of_one_sequence(model, obs)
-    sweeps = Sweeps(Batch.of([model]), evidence)
+    batch, sequence = Batch.of([model]), one_sequence(model, obs)
+    evidence = evidence_for_sweeps(batch, sequence, model.emission.read(sequence))
+    sweeps = Sweeps(batch, evidence)
     if sweeps.totals[0, 0] == -np.inf:
         raise impossibility(model, evidence)
     return Posterior(model, sweeps)

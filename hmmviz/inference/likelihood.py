@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from hmmviz.arrays import Floats
-from hmmviz.inference.evidence import Evidence
+from hmmviz.inference.evidence import Evidence, evidence_for_sweeps
 from hmmviz.inference.sweeps import forward_only
 from hmmviz.kernels.threads import run_all, worth_splitting
 from hmmviz.model import HMM, Observations, ObservationsLike
@@ -31,7 +31,7 @@ def batch_log_likelihoods(batch: Batch, obs: Observations) -> Floats:
 
 
 def _forward(batch: Batch, obs: Observations) -> tuple[Floats, Evidence]:
-    evidence = Evidence(batch.emission, batch.n_states, obs, batch.emission.read(obs))
+    evidence = evidence_for_sweeps(batch, obs, batch.emission.read(obs))
     run = partial(forward_only, batch, evidence, 2)
     if len(obs) == 1 or not worth_splitting(batch.n_states, obs.steps):
         return run(obs.bounds).totals, evidence

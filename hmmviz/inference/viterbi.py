@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from hmmviz.arrays import Floats, Ints, frozen, log
-from hmmviz.inference.evidence import Evidence, Steps
+from hmmviz.inference.evidence import Evidence, Steps, one_sequence
 from hmmviz.inference.impossible import impossibility
 from hmmviz.kernels.best_path import backtrace, count_ties, fill_delta, winner
 from hmmviz.model import HMM, ObservationsLike
@@ -96,7 +96,7 @@ class BestPath(Path):
 
 def viterbi(model: HMM, obs: ObservationsLike) -> BestPath:
     """The path that maximises P(O, path). Ties go to the lowest state index."""
-    evidence = Evidence.of_one_sequence(model, obs)
+    evidence = Evidence.of(model, one_sequence(model, obs))
     n, codes, chain = model.n_states, evidence.obs.codes, Chain.of(model)
     delta, path = np.empty((len(codes), n)), np.empty(len(codes), dtype=np.int32)
     emitted = evidence.log_weights[0], evidence.peaks[0]

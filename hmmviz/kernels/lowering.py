@@ -213,6 +213,11 @@ def _first_at_least(builder: Any, row: Pieces, threshold: Any) -> Any:
     return builder.trunc(builder.cttz(ending, cgutils.true_bit), WHOLE)
 
 
+_define(rows.plus, lambda total, term: types.float64, types.Float, types.Float)(
+    partial(ir.IRBuilder.fadd, flags=("reassoc",))
+)
+
+
 @_define(rows.likely, lambda condition: types.boolean, types.Boolean)
 def _likely(builder: Any, condition: Any) -> Any:
     return call_external(builder, "llvm.expect.i1", BIT, condition, cgutils.true_bit)

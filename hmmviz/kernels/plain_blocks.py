@@ -24,7 +24,7 @@ from hmmviz.kernels.sweep import LOW
 from hmmviz.kernels.tiny_shares import LOG_ZERO, SAFE_TOTAL, Block, Passes, factors
 
 BLOCK = 8  # steps
-ACCURATE = -700.0  # a log weight above this has a normal float for its weight
+ACCURATE = -700.0  # a wide weight above this lost nothing by becoming a float
 
 
 @inlined

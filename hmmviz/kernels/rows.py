@@ -90,6 +90,11 @@ def first_at_least(row: Row, threshold: float) -> int:
     return int((row >= threshold).argmax())
 
 
+def plus(total: float, term: float) -> float:
+    """Lets the compiler add a loop's terms in any order, and so several at once."""
+    return total + term
+
+
 def likely(condition: bool) -> bool:
     """Has the compiler lay the code out for the case that it holds."""
     return condition

@@ -2,6 +2,8 @@
 
 Row t of the table is what is known of step t before its own observation: forwards
 P(o₀…oₜ₋₁, qₜ = j), backwards β. It holds wide numbers, up to a factor for each row.
+
+`log_weights` are read as wide numbers too, so a caller may leave a weight that is exact as it is.
 """
 
 import math
@@ -175,7 +177,8 @@ def _repair(before: Floats, log_weight: Floats, log_matrix: Floats, after: Float
             terms = -math.inf
             for i in range(len(after)):
                 if log_matrix[i, j] > -math.inf and log_weight[i] > -math.inf:
-                    terms = log_add(terms, log_of(before[i]) + log_weight[i] + log_matrix[i, j])
+                    arriving = log_of(before[i]) + log_of(log_weight[i]) + log_matrix[i, j]
+                    terms = log_add(terms, arriving)
             after[j] = from_log(terms)
         top = max(top, after[j])  # wide numbers are in the same order as their values
     if top > FADED or top == -math.inf:
@@ -197,5 +200,5 @@ def _log_total(row: Floats, weight: Floats, log_weight: Floats, last: Floats) ->
     terms = -math.inf
     for i in range(len(row)):
         if last[i] > 0.0:
-            terms = log_add(terms, log_of(row[i]) + log_weight[i] + math.log(last[i]))
+            terms = log_add(terms, log_of(row[i]) + log_of(log_weight[i]) + math.log(last[i]))
     return terms

@@ -4,7 +4,7 @@ import numpy as np
 
 from hmmviz.arrays import Array, Bools, Floats, log
 from hmmviz.errors import HMMError
-from hmmviz.inference.evidence import Evidence
+from hmmviz.inference.evidence import evidence_for_sweeps
 from hmmviz.inference.sweeps import Counts, Sweeps
 from hmmviz.model import HMM, Categorical, Observations
 from hmmviz.model.batch import Batch
@@ -24,8 +24,7 @@ class EM:
         self.free, self.pseudocount = Freedom.of(like, fixed), float(pseudocount)
 
     def expect(self, batch: Batch, reuse: Sweeps | None = None) -> Sweeps:
-        evidence = Evidence(batch.emission, batch.n_states, self.obs, self.data, batch.lanes)
-        return Sweeps(batch, evidence, reuse)
+        return Sweeps(batch, evidence_for_sweeps(batch, self.obs, self.data), reuse)
 
     def maximise(self, batch: Batch, counts: Counts) -> Batch:
         free, pseudocount = self.free, self.pseudocount

@@ -92,11 +92,11 @@ def reestimated(rows: Floats, counts: Floats, free: Bools, pseudocount: float) -
 
     A row with no counts keeps its values. Rows wider than `free` hold several models side by side.
     """
-    result, width = rows.copy(), free.shape[-1]
-    lanes = rows.shape[-1] // width
+    result, width = np.empty(rows.shape), free.shape[-1]
     share_out(
-        counts.ravel(), free.ravel(), pseudocount, width, lanes, result.ravel(), steps=rows.size
-    )
+        rows.ravel(), counts.ravel(), free.ravel(), pseudocount, width, rows.shape[-1] // width,
+        result.ravel(), steps=rows.size,
+    )  # fmt: skip
     return result
 
 

@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import hmmviz as hv
+from hmmviz.arrays import normalised
+from hmmviz.inference.evidence import MANY_SYMBOLS
 from hmmviz.learning.bound import Expectation
-from tests.support import FAMILIES, high_precision, random_case, random_model, seeds
+from tests.support import FAMILIES, high_precision, random_case, random_model, random_rows, seeds
 
 RARE = (0.0, 1e-300, 1e-205, 1e-170, 1e-125, 1e-65, 1e-28)
 
@@ -93,3 +95,26 @@ def test_a_state_that_its_symbol_gives_away_is_never_more_than_certain():
     emission = hv.Categorical([[0.3, 0, 0.7], [0, 0.6, 0.4]])
     model = hv.HMM([0.5, 0.5], [[0.7, 0.3], [0.2, 0.8]], emission)
     assert hv.forward_backward(model, hv.sample(model, 5000, 0).observations).gamma.max() == 1
+
+
+@given(seeds, st.sampled_from([1e-3, 1e-28, 1e-55]))
+def test_many_symbols_with_chances_down_to_the_least_float(run_kernels, seed, move):
+    """Their weights come straight from B, with no logs."""
+    run_kernels("compiled" if seed % 8 else "python")
+    rng = np.random.default_rng(seed)
+    table = random_rows(rng, 3, MANY_SYMBOLS + 10, (0.0, 5e-324, 3e-322, 1e-315, 1e-250, 1e-40))
+    table[:, 0], table[:, 1] = rng.integers(1, 99, 3) * 5e-324, rng.choice([0.2, 9.0], 3)
+    model = random_model(rng, "categorical", 3, [move], end=seed % 3 == 0)
+    model = model.replace(emission=hv.Categorical(normalised(table)))
+    steps = np.append(rng.permutation(table.shape[1]), [np.nan] + [0] * 3 + [1] * 8)
+    steps = rng.permutation(steps)[:, None]
+    assert_exact(model, steps)
+    assert hv.forward_backward(model, steps).evidence.log_weights.max() > 0
+
+
+@pytest.mark.parametrize("length", [1, 3])
+def test_many_symbols_of_which_the_first_is_all_but_impossible(every_way, length):
+    table = np.full((2, MANY_SYMBOLS), 1 / (MANY_SYMBOLS - 1))
+    table[:, -1] = [7 * 5e-324, 1e-9]
+    model = hv.HMM([1, 0], [[0.9, 0.1], [0.2, 0.8]], hv.Categorical(table))
+    assert_exact(model, np.array([[MANY_SYMBOLS - 1], [0], [1]])[:length])

@@ -160,13 +160,14 @@ def read_only(array):
         (0, np.array([1.0, 3.0], dtype=np.dtype(float).newbyteorder())),
         (0, np.array([[1.0, 3.0]])),
         (0, np.array([1.0, 0.0, 3.0])[::2]),
-        (2, "0"),
-        (3, 2.5),
-        (5, read_only(np.zeros(2))),
+        (3, "0"),
+        (4, 2.5),
+        (6, read_only(np.zeros(2))),
     ],
 )
 def test_compiled_code_refuses_what_it_was_not_compiled_for(place, wrong):
-    arguments = [np.array([1.0, 3.0]), np.ones(2, bool), 0, np.int32(2), 1, np.full(2, 0.5)]
+    tables = np.full(2, 0.5), np.array([1.0, 3.0]), np.ones(2, bool)
+    arguments = [*tables, 0, np.int32(2), 1, np.empty(2)]
     share_out(*arguments, steps=LONG)
     assert arguments[-1].tolist() == [0.25, 0.75]
     with pytest.raises(TypeError):

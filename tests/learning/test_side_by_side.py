@@ -11,7 +11,7 @@ from hmmviz.kernels.dispatch import LANES
 from hmmviz.learning.baum_welch import train_together
 from hmmviz.learning.em_step import EM
 from hmmviz.model.batch import Batch, lanes_for
-from tests.support import FAMILIES, high_precision, random_model, random_steps, seeds
+from tests.support import FAMILIES, high_precision, random_model, random_rows, random_steps, seeds
 
 RARE = (1e-300, 1e-200, 1e-100, 1e-40)
 
@@ -57,3 +57,17 @@ def test_training_in_lanes_is_training_each_alone(family, shape):
         assert run.models[0] == model
         for name in ("start", "transition", "emission"):
             assert_allclose(run.model.table(name), alone.model.table(name), 1e-8, 1e-300)
+
+
+def test_many_symbols_in_lanes_train_as_hmmlearn_does():
+    rng = np.random.default_rng(0)
+    tables = [random_rows(rng, 3, 300, [0.0]) for _ in range(5)]
+    models = [hv.HMM([0.2, 0.3, 0.5], random_rows(rng, 3, 3), hv.Categorical(b)) for b in tables]
+    steps = rng.choice(np.flatnonzero(np.min(np.max(tables, axis=1), axis=0) > 0), 1200)
+    like = models[0].replace(emission=hv.Categorical(np.full((3, 300), 1 / 300)))
+    runs = train_together(EM(like, like.observe(steps)), models, 4, 0, 1, None)
+    for model, run in zip(models, runs, strict=True):
+        peer = hv.to_hmmlearn(model).set_params(n_iter=4, init_params="", implementation="log")
+        peer.fit(steps[:, None])
+        assert_allclose(run.log_likelihoods[:-1], peer.monitor_.history, rtol=1e-11)
+        assert_allclose(run.model.emission.table, peer.emissionprob_, 1e-8)

@@ -78,9 +78,7 @@ def _likeliest_path(expectation: Expectation, candidate: HMM) -> str:
     obs = expectation.obs.sequence(0)
     now = Solution(expectation.model, obs)
     posterior = now.best.log_probability - now.posterior.log_likelihood
-    joint = score_path(
-        candidate, Evidence.of_one_sequence(candidate, obs), now.best.path
-    ).log_probability
+    joint = score_path(candidate, Evidence.of(candidate, obs), now.best.path).log_probability
     which = " of the first sequence" * (len(expectation.obs) > 1)
     return (
         f"For the likeliest path{which}, the term is {from_log(posterior)} × "

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from hmmviz.errors import HMMError
-from hmmviz.inference.evidence import Evidence
+from hmmviz.inference.evidence import one_sequence
 from hmmviz.learning.em_step import EM
 from hmmviz.model import HMM, Categorical, Observations
 from hmmviz.model.freedom import Fixed
@@ -56,7 +56,7 @@ class Problem:
         if obs.steps > MOST_STEPS or n > MOST_STATES or cells > MOST_CELLS:
             raise HMMError(f"{obs.steps:,} steps with this model are too many. {LIMIT}")
         if table not in MATRICES:
-            Evidence.of_one_sequence(model, obs)  # refuses several
+            one_sequence(model, obs)  # refuses several
         if table == "xi" and obs.steps == 1:
             raise HMMError("ξ needs at least two steps, but there is only one.")
         self.model, self.obs, self.table, self.origin = model, obs, table, origin

@@ -5,7 +5,7 @@ import numpy as np
 from hmmviz.arrays import Array, log
 from hmmviz.errors import HMMError
 from hmmviz.inference import forward_backward, log_likelihood
-from hmmviz.inference.evidence import Evidence
+from hmmviz.inference.evidence import Evidence, one_sequence
 from hmmviz.model import HMM, Observations, ObservationsLike
 from hmmviz.notation import counted
 from hmmviz.teaching.snippets import templates
@@ -23,7 +23,7 @@ def snippet(algorithm: str, form: str, model: HMM, obs: ObservationsLike) -> str
     for choice, choices in ((algorithm, ALGORITHMS), (form, FORMS)):
         if choice not in choices:
             raise HMMError(f"There is no code for “{choice}”. Choose one of {', '.join(choices)}.")
-    whole = Evidence.of_one_sequence(model, obs).obs
+    whole = one_sequence(model, obs)
     head, notes = _first_steps(model, whole)
     ends = model.end is not None
     if ends and head.steps < whole.steps and log_likelihood(model, head) == -np.inf:
@@ -82,7 +82,7 @@ def _first_steps(model: HMM, obs: Observations) -> tuple[Observations, list[str]
     """As many as plain floats can hold, and the comments that say so."""
     head = obs.cut([(0, min(obs.steps, MOST_STEPS))])
     arriving, sizes = log(model.start), [0.0]
-    for emitted in Evidence.of_one_sequence(model, head).log_emission(slice(None)):
+    for emitted in Evidence.of(model, head).log_emission(slice(None)):
         delta = arriving + emitted  # δ is the smallest of the tables
         sizes.append(float(delta.max()) if delta.max() > -np.inf else sizes[-1])
         arriving = (delta[:, None] + log(model.transition)).max(axis=0)
