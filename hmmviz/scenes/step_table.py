@@ -91,14 +91,15 @@ def _matrix(
             tabindex=action and 0,
         )
 
-    names: list[Content] = [visible(states[j], 6) for j in columns]
+    letters = 9 if len(states) < 3 else 6
+    names: list[Content] = [visible(states[j], letters) for j in columns]
     head = tag(
         "tr", tag("td", "from ╲ to"), (tag("th", name, scope="col") for name in [*names, "= γ"])
     )
     body = [
         tag(
             "tr",
-            tag("th", state_name(states, i, 6), scope="row"),
+            tag("th", state_name(states, i, letters), scope="row"),
             (cell(logs[i, j], "xi", i, j) for j in columns),
             cell(sums[i], "gamma", i),
         )
