@@ -4,13 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from hmmviz.arrays import Array, Floats, Ints
+from hmmviz.arrays import Array, Floats, Ints, log
 from hmmviz.errors import HMMError
 from hmmviz.kernels.elementary import exponential
 from hmmviz.kernels.peaks import scale_columns, subtract_peaks
-from hmmviz.kernels.sweep import LOW
 from hmmviz.kernels.threads import BLOCK, in_blocks
-from hmmviz.kernels.wide import to_logs
 from hmmviz.model import HMM, Categorical, Emission, Observations, ObservationsLike
 from hmmviz.model.batch import Batch
 
@@ -78,7 +76,7 @@ class Evidence:
 
 
 class _TableEvidence(Evidence):
-    """Straight from B, for sweeps only: its `log_weights` are wide numbers (`kernels.wide`)."""
+    """Straight from B, for sweeps only: in `log_weights`, a weight above 0 stands for its log."""
 
     def __init__(self, table: Floats, n: int, obs: Observations, data: Array, lanes: int) -> None:
         shape = len(table) // (n * lanes), len(data), n * lanes
@@ -88,15 +86,14 @@ class _TableEvidence(Evidence):
         scale_columns.in_lanes[lanes](n, table, data, *flat, self.peaks, steps=self.peaks.size)
 
     def log_weight(self, steps: Steps) -> Floats:
-        return to_logs(super().log_weight(steps))
+        return log(self.weights[0][self.obs.codes[steps]])
 
 
 def evidence_for_sweeps(batch: Batch, obs: Observations, data: Array) -> Evidence:
     """The logs of many symbols can take as long as the sweeps, which read them only at low rows.
-    Those are rare unless a move is all but impossible."""
-    emission, moves = batch.emission, batch.transition
-    is_large = len(data) >= MANY_SYMBOLS
-    if is_large and isinstance(emission, Categorical) and moves.item(moves.argmin()) > LOW:
+    Those are rare unless the chain runs left to right."""
+    emission, moves = batch.emission, batch.like.transition
+    if len(data) >= MANY_SYMBOLS and isinstance(emission, Categorical) and moves[-1, :-1].any():
         return _TableEvidence(emission.probabilities, batch.n_states, obs, data, batch.lanes)
     return Evidence(emission, batch.n_states, obs, data, batch.lanes)
 

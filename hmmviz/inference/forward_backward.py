@@ -10,8 +10,8 @@ from hmmviz.errors import HMMError
 from hmmviz.inference.evidence import Evidence, Steps, evidence_for_sweeps, one_sequence
 from hmmviz.inference.impossible import impossibility
 from hmmviz.inference.sweeps import Sweep, Sweeps
+from hmmviz.kernels.second_look import TRUSTED
 from hmmviz.kernels.summaries import largest_products, log_scales
-from hmmviz.kernels.sweep import TRUSTED
 from hmmviz.kernels.threads import BLOCK, in_blocks
 from hmmviz.kernels.wide import to_logs
 from hmmviz.model import HMM, Observations, ObservationsLike

@@ -5,6 +5,7 @@ import numpy as np
 from hmmviz.errors import ImpossibleSequenceError
 from hmmviz.inference.evidence import Evidence
 from hmmviz.inference.sweeps import forward_only
+from hmmviz.kernels.wide import to_logs
 from hmmviz.model import HMM
 from hmmviz.model.batch import Batch
 from hmmviz.model.names import listed
@@ -15,7 +16,7 @@ def impossibility(model: HMM, evidence: Evidence) -> ImpossibleSequenceError:
     forward = forward_only(batch, evidence, obs.steps, obs.bounds)
     sequence = int(np.argmin(forward.totals[0]))
     steps = slice(obs.bounds[sequence], obs.bounds[sequence + 1])
-    reachable = forward.tables[0, 0, steps] > -np.inf
+    reachable = to_logs(forward.tables[0, 0, steps]) > -np.inf
     emitting = evidence.log_weight(steps) > -np.inf
     alive = (reachable & emitting).any(axis=1)
     step = len(emitting) - 1 if alive.all() else int(alive.argmin())

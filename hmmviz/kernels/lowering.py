@@ -145,6 +145,10 @@ def _smaller(builder: Any, first: Any, second: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", first, second), first, second)
 
 
+def _in_place_of_zeros(builder: Any, first: Any, second: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("==", first, first.type(None)), second, first)
+
+
 def _row_result(row: Any, other: Any) -> Any:
     return row if isinstance(row, RowType) and other in (row, types.float64) else None
 
@@ -157,6 +161,7 @@ for _function, _operation in (
     (operator.mul, partial(ir.IRBuilder.fmul, flags=("contract",))),
     (rows.larger, _larger),
     (rows.smaller, _smaller),
+    (rows.in_place_of_zeros, _in_place_of_zeros),
 ):
     _define(_function, _row_result, RowType, types.Any)(partial(_lanewise, _operation))
 

@@ -36,11 +36,11 @@ def subtract_peaks(states: Sized, logs: In3, relative: Out1, peaks: Out2) -> Non
 
 @side_by_side
 def scale_columns(
-    states: Sized, table: In2, columns: Indices, weights: Out1, wide: Out1, peaks: Out2
+    states: Sized, table: In2, columns: Indices, weights: Out1, logs: Out1, peaks: Out2
 ) -> None:
     """Likewise for these columns of a table of probabilities, but without taking their logs.
 
-    `wide` gets the weights again, as wide numbers. A negative column is all 1s.
+    `logs` gets the weights again, as `wide.log_weight_of` reads them. A negative column is all 1s.
     """
     n, side, count, held = len(states), lanes(states), len(columns), scratch(states, 1)[0]
     for member in range(len(peaks)):
@@ -57,7 +57,7 @@ def scale_columns(
                 place = np.uint64(((model * count + value) * n + i) * side + lane)
                 weights[place] = held[i] * factor
     for k in range(len(weights)):
-        wide[k] = weights[k] if weights[k] > 0.0 else -math.inf
+        logs[k] = weights[k] if weights[k] > 0.0 else -math.inf
 
 
 @inlined

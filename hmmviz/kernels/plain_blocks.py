@@ -1,6 +1,7 @@
 """The usual case for `gather`: a block of steps in which only negligible shares underflow.
 
-No row of either sweep is low or lifted there, so α·β is above LOW² and has one total throughout.
+No row of either sweep is low or lifted there, but for exact zeros. So α·β is above LOW², and has
+one total throughout.
 """
 
 import math
@@ -20,11 +21,11 @@ from hmmviz.kernels.rows import (
     smaller,
     store,
 )
-from hmmviz.kernels.sweep import LOW
+from hmmviz.kernels.second_look import LOW
 from hmmviz.kernels.tiny_shares import LOG_ZERO, SAFE_TOTAL, Block, Passes, factors
 
 BLOCK = 8  # steps
-ACCURATE = -700.0  # a wide weight above this lost nothing by becoming a float
+ACCURATE = -700.0  # a log weight above this has an accurate float for its weight
 
 
 @inlined
@@ -61,7 +62,7 @@ def is_plain(
     bits, begin = 0, first * lanes(states)
     for k in range(BLOCK * lanes(states)):
         bits |= bits_of(entry(forward_lifts, begin + k)) | bits_of(entry(backward_lifts, begin + k))
-    is_usual = bits == 0  # `sweep.UNUSUAL` has its sign bit set
+    is_usual = bits == 0  # `second_look.UNUSUAL` has its sign bit set
     if is_usual and lowest < ACCURATE:
         for k in range(BLOCK):
             is_usual &= _is_clear(load(states, log_weights, entry(rows, first + k)), lowest)

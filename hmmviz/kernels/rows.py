@@ -72,6 +72,10 @@ def smaller(row: Row, other: Row | float) -> Row:
     return np.minimum(row, other)
 
 
+def in_place_of_zeros(row: Row, other: Row | float) -> Row:
+    return np.where(row == 0.0, other, row)
+
+
 def all_above(row: Row, threshold: float) -> bool:
     return bool(np.minimum.reduce(row) > threshold)
 

@@ -2,14 +2,12 @@
 
 Row t of the table is what is known of step t before its own observation: forwards
 P(o₀…oₜ₋₁, qₜ = j), backwards β. It holds wide numbers, up to a factor for each row.
-
-`log_weights` are read as wide numbers too, so a caller may leave a weight that is exact as it is.
 """
 
 import math
 from collections.abc import Sized
 
-from hmmviz.arrays import Floats, Ints
+from hmmviz.arrays import Floats
 from hmmviz.kernels.dispatch import helper, inlined, side_by_side
 from hmmviz.kernels.rows import (
     VERY_FEW,
@@ -17,25 +15,27 @@ from hmmviz.kernels.rows import (
     all_above,
     entry,
     lanes,
-    larger,
     likely,
     load,
     own,
     scratch,
+    smaller,
     spread,
     store,
 )
+from hmmviz.kernels.second_look import (
+    LOW,
+    TRUSTED,
+    UNUSUAL,
+    Seen,
+    Way,
+    as_counted,
+    go_on_from,
+    is_sparse,
+    look_again,
+)
 from hmmviz.kernels.types import In2, In3, Indices, Out2, Out3, Out4
-from hmmviz.kernels.wide import from_log, from_probability, log_add, log_of, plain
-
-LOW = 1e-60  # a row with an entry below this gets a second look
-FADED = 1e-30  # a row with every entry below this is lifted back to about 1
-TRUSTED = 1e-180  # a sum above this lost nothing to underflow, or to deep terms read as 0
-UNUSUAL = -0.0  # as a lift it changes nothing, but tells `gather` of a first row or a low one
-
-Seen = tuple[Floats, Floats, Floats, Ints, int]  # log A, weights, their logs, rows, a step mask
-# Direction, matrix, table, lifts, and two rows: the one to go on from, and each lane's total lift.
-Way = tuple[int, Floats, Floats, Floats, Floats]
+from hmmviz.kernels.wide import from_probability, log_add, log_of, log_weight_of, plain
 
 
 @side_by_side
@@ -64,35 +64,42 @@ def sweep(
     here too, as NumPy's calls for them take as long as 1,000 steps.
     """
     wrap = 1 if tables.shape[2] == 2 else 2**31 - 1
-    going, coming = scratch(states, 2), scratch(states, 2)
+    going, coming = scratch(states, 3), scratch(states, 3)
     for i in range(going.shape[1]):
         going[0, i] = coming[0, i] = 1.0  # a way that is not taken never needs repair
+        going[2, i] = coming[2, i] = 0.0
     for model in range(len(start)):
-        _prepare(states, matrices[model], transposes[model], log_matrices[model], backwards)
-        weight, log_weight = weights[model], log_weights[model]
-        seen = log_matrices[model], weight, log_weight, rows, wrap
-        ahead = 1, matrices[model], tables[0, model], lifts[0, model], going
+        matrix, weight, log_weight = matrices[model], weights[model], log_weights[model]
+        logs = log_matrices[model]
+        _prepare(states, matrix, transposes[model], logs, backwards)
+        sparse = is_sparse(matrix, logs) and is_sparse(weight, log_weight)
+        seen = logs, weight, log_weight, rows, wrap, sparse
+        ahead = 1, matrix, tables[0, model], lifts[0, model], going
         # Read-only either way, so that both ways have one type and their helpers compile once.
-        transpose = transposes[model] if backwards else matrices[model]
+        transpose = transposes[model] if backwards else matrix
         back = -1, transpose, tables[-1, model], lifts[-1, model], coming
         for sequence in range(len(bounds) - 1):
             first, last = bounds[sequence], bounds[sequence + 1] - 1
             if forwards:
-                _begin(states, ahead, first & wrap, start[model])
+                _begin(states, ahead, first & wrap, start[model], sparse)
             if backwards:
-                _begin(states, back, last & wrap, closing[model])
+                _begin(states, back, last & wrap, closing[model], sparse)
             alpha, beta = load(states, going, 0), load(states, coming, 0)
             for k in range(last - first):
                 if forwards:
                     alpha = _advance(states, ahead, seen, first + k, alpha)
                 if backwards:
                     beta = _advance(states, back, seen, last - k, beta)
+                if not likely(not sparse):  # laid out so that other models pay next to nothing
+                    counted = as_counted(states, going, alpha), as_counted(states, coming, beta)
+                    if all_above(smaller(*counted), LOW):
+                        continue
                 # Loaded afresh, as a row that had to outlive a call would not stay in registers.
                 if not likely(all_above(alpha, LOW) & all_above(beta, LOW)):
                     if forwards:
-                        _look_again(states, ahead, seen, first + k)
+                        look_again(states, ahead, seen, first + k)
                     if backwards:
-                        _look_again(states, back, seen, last - k)
+                        look_again(states, back, seen, last - k)
                     alpha, beta = load(states, going, 0), load(states, coming, 0)
             for lane in range(lanes(states) if forwards else 0):
                 totals[model * lanes(states) + lane, sequence] = -going[1, lane] + _log_total(
@@ -117,20 +124,20 @@ def _prepare(
 
 
 @helper
-def _begin(states: Sized, way: Way, here: int, first: Floats) -> None:
+def _begin(states: Sized, way: Way, here: int, first: Floats, sparse: bool) -> None:
     _, _, table, lifts, kept = way
     for i in range(len(first)):
         table[here, i] = from_probability(first[i])
     for lane in range(lanes(states)):
         lifts[here * lanes(states) + lane], kept[1, lane] = UNUSUAL, 0.0
-    store(kept, 0, larger(load(states, table, here), 0.0))
+    go_on_from(states, table, here, sparse, kept)
 
 
 @inlined
 def _advance(states: Sized, way: Way, seen: Seen, t: int, carried: Row) -> Row:
     """Take in step t's observation and move on. Returns the new row."""
     direction, matrix, table, lifts, _ = way
-    _, weight, _, rows, wrap = seen
+    _, weight, _, rows, wrap, _ = seen
     emitted, held = load(states, weight, entry(rows, t)), scratch(states, 2)
     early, there = len(states) <= VERY_FEW and lanes(states) == 1, (t + direction) & wrap
     store(held, 0, carried if early else carried * emitted)
@@ -150,46 +157,6 @@ def _leaving(states: Sized, matrix: Floats, held: Floats, i: int, early: bool) -
     return (moves * spread(states, held, 1, i) if early else moves) * spread(states, held, 0, i)
 
 
-@inlined
-def _look_again(states: Sized, way: Way, seen: Seen, t: int) -> None:
-    """Repair the row that step t has just led to, if it is low."""
-    direction, _, table, lifts, kept = way
-    log_matrix, _, log_weight, rows, wrap = seen
-    there = (t + direction) & wrap
-    for lane in range(0 if all_above(load(states, table, there), LOW) else lanes(states)):
-        logs = own(states, log_matrix, lane)
-        lift = lifts[there * lanes(states) + lane] = _repair(
-            own(states, table[t & wrap], lane),
-            own(states, log_weight[entry(rows, t)], lane),
-            logs if direction > 0 else logs.T,
-            own(states, table[there], lane),
-        )
-        kept[1, lane] += lift
-    store(kept, 0, larger(load(states, table, there), 0.0))
-
-
-@helper
-def _repair(before: Floats, log_weight: Floats, log_matrix: Floats, after: Floats) -> float:
-    """Redo in logs the sums too small to trust, and lift the row if it has faded."""
-    top = -math.inf
-    for j in range(len(after)):
-        if after[j] < TRUSTED:
-            terms = -math.inf
-            for i in range(len(after)):
-                if log_matrix[i, j] > -math.inf and log_weight[i] > -math.inf:
-                    arriving = log_of(before[i]) + log_of(log_weight[i]) + log_matrix[i, j]
-                    terms = log_add(terms, arriving)
-            after[j] = from_log(terms)
-        top = max(top, after[j])  # wide numbers are in the same order as their values
-    if top > FADED or top == -math.inf:
-        return UNUSUAL
-    lift = -log_of(top)
-    factor = math.exp(lift) if top > 0.0 else 0.0
-    for j in range(len(after)):
-        after[j] = after[j] * factor if after[j] > 0.0 else from_log(after[j] + lift)
-    return lift
-
-
 @helper
 def _log_total(row: Floats, weight: Floats, log_weight: Floats, last: Floats) -> float:
     whole = 0.0
@@ -200,5 +167,6 @@ def _log_total(row: Floats, weight: Floats, log_weight: Floats, last: Floats) ->
     terms = -math.inf
     for i in range(len(row)):
         if last[i] > 0.0:
-            terms = log_add(terms, log_of(row[i]) + log_of(log_weight[i]) + math.log(last[i]))
+            arriving = log_of(row[i]) + log_weight_of(log_weight[i])
+            terms = log_add(terms, arriving + math.log(last[i]))
     return terms

@@ -5,8 +5,18 @@ from collections.abc import Sized
 
 from hmmviz.arrays import Floats, Ints
 from hmmviz.kernels.dispatch import helper, inlined
-from hmmviz.kernels.rows import Row, all_above, entry, lanes, larger, load, own, smaller
-from hmmviz.kernels.wide import log_add, log_of, plain
+from hmmviz.kernels.rows import (
+    Row,
+    all_above,
+    entry,
+    in_place_of_zeros,
+    lanes,
+    larger,
+    load,
+    own,
+    smaller,
+)
+from hmmviz.kernels.wide import log_add, log_of, log_weight_of, plain
 
 SAFE_TOTAL = 1e-130
 SAFE_TERM = 1e-290
@@ -36,9 +46,10 @@ def is_safe(states: Sized, passes: Passes, t: int, least: Row, scale: Row) -> bo
     if all_above(least, SAFE_TERM):
         return True
     alphas, betas, _, _, log_weights, rows = passes
-    alpha, beta = load(states, alphas, t), load(states, betas, t)
+    alpha = in_place_of_zeros(load(states, alphas, t), -math.inf)
+    beta = in_place_of_zeros(load(states, betas, t), -math.inf)
     plain_alpha, plain_beta = larger(alpha, 0.0), larger(beta, 0.0)
-    # The log of a share is at most its wide weight, plus either of these. The second is a tangent.
+    # The log of a share is at most its log weight, plus either of these. The second is a tangent.
     deep = (alpha - plain_alpha) + (beta - plain_beta) - math.log(SAFE_TOTAL)
     shallow = plain_alpha * plain_beta * scale * math.exp(-20.0) + 19.0
     margin = smaller(deep, shallow) * -1.0 - load(states, log_weights, entry(rows, t))
@@ -72,7 +83,7 @@ def _mend(
         return
     for i in range(len(gamma)):
         if not trusted[i]:
-            log_product = log_of(alpha[i]) + log_of(log_weight[i]) + log_of(beta[i])
+            log_product = log_of(alpha[i]) + log_weight_of(log_weight[i]) + log_of(beta[i])
             gamma[i] = math.exp(log_product - math.log(whole)) if log_product > NEGLIGIBLE else 0.0
 
 
@@ -88,7 +99,7 @@ def gamma_in_logs(states: Sized, passes: Passes, t: int, gamma: Floats) -> None:
 def _all_in_logs(alpha: Floats, log_weight: Floats, beta: Floats, gamma: Floats) -> None:
     log_whole, whole = -math.inf, 0.0
     for i in range(len(gamma)):
-        gamma[i] = log_of(alpha[i]) + log_of(log_weight[i]) + log_of(beta[i])
+        gamma[i] = log_of(alpha[i]) + log_weight_of(log_weight[i]) + log_of(beta[i])
         log_whole = log_add(log_whole, gamma[i])
     for i in range(len(gamma)):
         counts = gamma[i] > -math.inf and gamma[i] - log_whole > LOG_ZERO
@@ -125,7 +136,7 @@ def add_missed_pairs(
             matters = min(gammas[0, origin], gammas[1, target]) > UNSEEN * pairs[i, target]
             is_missed = (left[origin] == 0.0) | (right[target] == 0.0)
             if is_missed & matters & (log_matrix[i, target] > -math.inf):
-                onward = log_of(betas[t, target]) + log_of(log_weights[rows[t], target])
+                onward = log_of(betas[t, target]) + log_weight_of(log_weights[rows[t], target])
                 whole = log_of(betas[t - 1, origin]) - lifts[(t - 1) * side + lane]
                 share = math.exp(min(onward + log_matrix[i, target] - whole, 0.0))
                 pairs[i, target] += gammas[0, origin] * share

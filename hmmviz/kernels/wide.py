@@ -1,7 +1,7 @@
 """Wide numbers: probabilities that cannot underflow.
 
-A positive float is the probability itself. A negative float is the logarithm of one too small to
-be safe, so −inf is an exact zero. Ordinary models only ever meet the first kind, at full speed.
+A float from 0 up is the probability itself. A negative float is the logarithm of one too small to
+be safe, so −inf is an exact zero too. Ordinary models only ever meet the first kind, at full speed.
 """
 
 import math
@@ -17,12 +17,23 @@ BELOW_ROUNDING = -40.0  # e⁻⁴⁰ of a float does not change it
 
 
 def to_logs(wide: Floats) -> Floats:
-    return np.where(wide > 0, log(np.abs(wide)), wide)
+    return np.where(wide >= 0, log(np.abs(wide)), wide)
 
 
 @helper
 def log_of(wide: float) -> float:
-    return math.log(wide) if wide > 0.0 else wide
+    return math.log(wide) if wide > 0.0 else wide if wide < 0.0 else -math.inf
+
+
+@helper
+def log_weight_of(given: float) -> float:
+    """A table of log weights may hold an exact weight itself, if it is above 0, to save its log."""
+    return math.log(given) if given > 0.0 else given
+
+
+@helper
+def is_zero(wide: float) -> bool:
+    return (wide == 0.0) | (wide == -math.inf)
 
 
 @helper

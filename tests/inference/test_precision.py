@@ -118,3 +118,19 @@ def test_many_symbols_of_which_the_first_is_all_but_impossible(every_way, length
     table[:, -1] = [7 * 5e-324, 1e-9]
     model = hv.HMM([1, 0], [[0.9, 0.1], [0.2, 0.8]], hv.Categorical(table))
     assert_exact(model, np.array([[MANY_SYMBOLS - 1], [0], [1]])[:length])
+
+
+@given(seeds, st.sampled_from([(), (1e-35,), (1e-110, 1e-55), (1e-200, 1e-140)]))
+def test_zeros_in_both_tables_beside_chances_that_could_underflow(every_way, seed, tiny):
+    rng = np.random.default_rng(seed)
+    model = source = random_model(rng, "categorical", 3, (0.0, 0.0, *tiny))
+    for name in ("transition", "emission"):  # so that the steps include the unlikely ones
+        source = source.with_table(name, normalised(1.0 * (model.table(name) > 0)))
+    assert_exact(model, hv.sample(source, 26, seed).observations.sequences[0].astype(int)[:, None])
+
+
+def test_exact_zeros_are_not_taken_for_low_rows(every_way):
+    model = hv.HMM([0.5, 0.5], [[0, 1], [0.5, 0.5]], hv.Categorical([[0.5, 0.5], [0, 1]]))
+    forward = hv.forward_backward(model, "1 0 1 1 0 1 0 1").sweeps.forward
+    assert (forward.table == 0).sum() == 3
+    assert not np.signbit(forward.lifts[0, 1:]).any()
