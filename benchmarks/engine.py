@@ -29,6 +29,16 @@ def random_model(family: str, n: int) -> hv.HMM:
     return hv.HMM(rng.dirichlet(np.ones(n)), transition, emission)
 
 
+def sparse_model(n: int, symbols: int) -> hv.HMM:
+    """Like a tagger: most symbols belong to one state, and a third of the moves are impossible."""
+    rng, model = np.random.default_rng(0), random_model("categorical", n)
+    shown = (np.arange(symbols) % n == np.arange(n)[:, None]) | (rng.random((n, symbols)) < 0.3 / n)
+    return model.replace(
+        transition=normalised(model.transition * (np.add.outer(range(n), -np.arange(n)) % 3 != 1)),
+        emission=hv.Categorical(normalised(rng.random(shown.shape) * shown)),
+    )
+
+
 def sampled(model: hv.HMM, steps: int, seed: int = 0) -> Any:
     values = hv.sample(model, steps, seed).observations.sequences[0]
     return values if model.emission.family == "gaussian" else values.astype(int)
@@ -112,6 +122,9 @@ def other_inputs() -> Iterator[list[str]]:
     cases = [(f"N = {n}", random_model("categorical", n), 10**4) for n in (5, 7, 12, 20, 50)]
     for name, emission in emissions.items():
         cases += [(name, three.replace(emission=emission), steps) for steps in (10**4, 10**5)]
+    for n, symbols in ((3, 8), (16, 4000)):
+        name = f"zeros in A and B, N = {n}, {symbols:,} symbols"
+        cases += [(name, sparse_model(n, symbols), steps) for steps in (10**4, 10**5)]
     for name, model, steps in cases:
         obs, row = sampled(model, steps), [f"{name}, T = {steps:,}"]
         for work in peers.WORKS:

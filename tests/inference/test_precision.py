@@ -134,3 +134,11 @@ def test_exact_zeros_are_not_taken_for_low_rows(every_way):
     forward = hv.forward_backward(model, "1 0 1 1 0 1 0 1").sweeps.forward
     assert (forward.table == 0).sum() == 3
     assert not np.signbit(forward.lifts[0, 1:]).any()
+
+
+@pytest.mark.parametrize(("move", "chance"), [(1e-110, 1e-250), (1e-250, 1e-110)])
+def test_a_zero_that_is_an_underflow_among_exact_ones(every_way, move, chance):
+    """Only state 2 shows the last symbol, and the one way there is by the move and the chance."""
+    transition = [[0, 1, move], [0, 1, 0], [0, 0, 1]]
+    emission = hv.Categorical([[chance, 1, 0], [1, 0, 0], [0, 0, 1]])
+    assert_exact(hv.HMM([0.5, 0.5, 0], transition, emission), np.array([[0], [2]]))
