@@ -55,11 +55,11 @@ def take_careful_step(
     store(right, k, onward * (1.0 if has_pair else 0.0))
     store(left, k + 1, so_far)
 
-    least = smaller(smaller(alpha, emitted), onward)
-    has_doubt = not is_safe(states, passes, t, least, scale)
+    least = smaller(alpha, onward)
+    has_doubt = not is_safe(states, passes, t, least, emitted, scale)
     if has_doubt:
         trusted = scratch(states, 1)
-        store(trusted, 0, least)
+        store(trusted, 0, smaller(least, emitted))
         mend_gamma(states, passes, t, gammas[1], trusted[0])
         store(right, k, load(states, right, k) * load(states, trusted, 0))
         store(left, k + 1, load(states, left, k + 1) * load(states, trusted, 0))

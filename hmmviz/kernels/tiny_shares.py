@@ -36,29 +36,31 @@ def factors(alpha: Row, emitted: Row, beta: Row, scale: Row) -> tuple[Row, Row]:
 
 
 @inlined
-def is_safe(states: Sized, passes: Passes, t: int, least: Row, scale: Row) -> bool:
+def is_safe(states: Sized, passes: Passes, t: int, least: Row, emitted: Row, scale: Row) -> bool:
     """Whether the total is safe, and each share is either accurate as a float or as good as 0.
 
-    `least` is the least of α, the weight and right, where a deep number is read as 0.
+    `least` is the lesser of α and right, where a deep number is read as 0.
     """
     if not all_above(least * 0.0 - scale, -0.5 / SAFE_TOTAL):  # a total is 1 / scale
         return False
-    if all_above(least, SAFE_TERM):
+    if all_above(smaller(least, emitted), SAFE_TERM):
         return True
     alphas, betas, _, _, log_weights, rows = passes
+    log_weight = load(states, log_weights, entry(rows, t))
+    least = smaller(least, larger(emitted, log_weight * 1e300))  # none is too small if it is exact
     alpha = in_place_of_zeros(load(states, alphas, t), -math.inf)
     beta = in_place_of_zeros(load(states, betas, t), -math.inf)
     plain_alpha, plain_beta = larger(alpha, 0.0), larger(beta, 0.0)
     # The log of a share is at most its log weight, plus either of these. The second is a tangent.
     deep = (alpha - plain_alpha) + (beta - plain_beta) - math.log(SAFE_TOTAL)
     shallow = plain_alpha * plain_beta * scale * math.exp(-20.0) + 19.0
-    margin = smaller(deep, shallow) * -1.0 - load(states, log_weights, entry(rows, t))
+    margin = smaller(deep, shallow) * -1.0 - log_weight
     return all_above(larger(least - SAFE_TERM, margin + LOG_ZERO), 0.0)
 
 
 @inlined
 def mend_gamma(states: Sized, passes: Passes, t: int, gamma: Floats, trusted: Floats) -> None:
-    """Redo γ. `trusted` comes as `least`, and gets 1 where the share was accurate, or else 0."""
+    """Redo γ. `trusted` comes as each share's least factor, and gets 1 if accurate, or else 0."""
     alphas, betas, _, weights, log_weights, rows = passes
     row = entry(rows, t)
     for lane in range(lanes(states)):
