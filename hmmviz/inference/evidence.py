@@ -68,7 +68,13 @@ class Evidence:
         return self.peaks[0].take(self.obs.codes)
 
     def log_weight(self, steps: Steps) -> Floats:
-        return self.log_weights[0][self.obs.codes[steps]]
+        return self._as_logs(self.log_weights[0][self.obs.codes[steps]])
+
+    def log_weight_along(self, path: Ints) -> float:
+        return float(self._as_logs(self.log_weights[0][self.obs.codes, path]).sum())
+
+    def _as_logs(self, log_weights: Floats) -> Floats:
+        return log_weights
 
     def log_emission(self, steps: Steps) -> Floats:
         """log bⱼ(oₜ) of the first model at these steps."""
@@ -76,7 +82,7 @@ class Evidence:
 
 
 class _TableEvidence(Evidence):
-    """Straight from B, for sweeps only: in `log_weights`, a weight above 0 stands for its log."""
+    """Straight from B. Its `log_weights` are for the sweeps alone: see `wide.log_weight_of`."""
 
     def __init__(self, table: Floats, n: int, obs: Observations, data: Array, lanes: int) -> None:
         shape = len(table) // (n * lanes), len(data), n * lanes
@@ -85,16 +91,19 @@ class _TableEvidence(Evidence):
         flat = self._weights.ravel(), self.log_weights.ravel()
         scale_columns.in_lanes[lanes](n, table, data, *flat, self.peaks, steps=self.peaks.size)
 
-    def log_weight(self, steps: Steps) -> Floats:
-        return log(self.weights[0][self.obs.codes[steps]])
+    def _as_logs(self, log_weights: Floats) -> Floats:
+        return log(np.maximum(log_weights, 0.0))
 
 
 def evidence_for_sweeps(batch: Batch, obs: Observations, data: Array) -> Evidence:
     """The logs of many symbols can take as long as the sweeps, which read them only at low rows.
-    Those are rare unless the chain runs left to right."""
-    emission, moves = batch.emission, batch.like.transition
-    if len(data) >= MANY_SYMBOLS and isinstance(emission, Categorical) and moves[-1, :-1].any():
-        return _TableEvidence(emission.probabilities, batch.n_states, obs, data, batch.lanes)
+
+    Those are common if A has zeros and B has none, as states then fade but are not ruled out.
+    """
+    emission, like = batch.emission, batch.like
+    is_large = len(data) >= MANY_SYMBOLS and isinstance(emission, Categorical)
+    if is_large and (like.transition.all() or not like.emission.table.all()):
+        return _TableEvidence(emission.table, batch.n_states, obs, data, batch.lanes)
     return Evidence(emission, batch.n_states, obs, data, batch.lanes)
 
 

@@ -115,7 +115,7 @@ def score_path(model: HMM, evidence: Evidence, states: Sequence[int] | Ints) -> 
     total = (
         log(model.start[path[0]])
         + log(model.transition)[path[:-1], path[1:]].sum()
-        + evidence.log_weights[0][evidence.obs.codes, path].sum()
+        + evidence.log_weight_along(path)
         + evidence.peak_totals()[0]
         + log(model.closing[path[-1]])
     )

@@ -38,7 +38,7 @@ def subtract_peaks(states: Sized, logs: In3, relative: Out1, peaks: Out2) -> Non
 def scale_columns(
     states: Sized, table: In2, columns: Indices, weights: Out1, logs: Out1, peaks: Out2
 ) -> None:
-    """Likewise for these columns of a table of probabilities, but without taking their logs.
+    """Likewise for columns of a table of probabilities, but with rounded peaks and no logs.
 
     `logs` gets the weights again, as `wide.log_weight_of` reads them. A negative column is all 1s.
     """

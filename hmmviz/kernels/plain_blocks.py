@@ -1,7 +1,7 @@
 """The usual case for `gather`: a block of steps in which only negligible shares underflow.
 
-No row of either sweep is low or lifted there, but for exact zeros. So α·β is above LOW², and has
-one total throughout.
+No row of either sweep is lifted there, and none has a low entry but for exact zeros. So γ has one
+total throughout, which is above LOW², as neither α nor β is low in a state that a path can take.
 """
 
 import math
@@ -32,8 +32,8 @@ ACCURATE = -700.0  # a log weight above this has an accurate float for its weigh
 def lowest_doubtful(states: Sized, log_matrix: Floats, log_weights: Floats, steps: int) -> float:
     """A block is not plain if one of its log weights lies between this and ACCURATE.
 
-    A lower weight has a share of 0, as the ratio of two entries in a row of α or β is above LOW,
-    and at least A's smallest entry.
+    A lower weight has a share of 0, as α·β over the total is below 1 / LOW², and below 1 over the
+    square of A's smallest entry. A weight that stands for its own log is exact, and is above both.
     """
     least = 0.0
     for i in range(len(log_matrix)):

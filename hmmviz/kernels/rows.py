@@ -95,7 +95,7 @@ def first_at_least(row: Row, threshold: float) -> int:
 
 
 def plus(total: float, term: float) -> float:
-    """Lets the compiler add a loop's terms in any order, and so several at once."""
+    """Lets the compiler add a loop's terms in any order, several at once. Rounding varies."""
     return total + term
 
 

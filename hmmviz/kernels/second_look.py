@@ -24,18 +24,19 @@ from hmmviz.kernels.wide import from_log, is_zero, log_add, log_of, log_weight_o
 LOW = 1e-60  # a row with an entry below this gets a second look
 FADED = 1e-30  # a row with every entry below this is lifted back to about 1
 TRUSTED = 1e-180  # a sum above this lost nothing to underflow, or to deep terms read as 0
-TAME = 1e-120  # a move and a weight above this, times an entry that is not low, cannot underflow
+TAME = 1e-120  # LOW × TAME² is a normal float, so a product of such factors is 0 only if one is
 UNUSUAL = -0.0  # as a lift it changes nothing, but tells `gather` of a first row or a low one
 
-# log A, weights, their logs, rows, a step mask, and whether both A and the weights are sparse.
+# log A, weights, their logs, rows, a step mask, and whether both A and the weights have tame zeros.
 Seen = tuple[Floats, Floats, Floats, Ints, int, bool]
-# Direction, matrix, table, lifts, and three rows: the one to go on from, each lane's total lift,
-# and what a 0 in the next row counts as, which is 1 if it is sure to be exact.
-Way = tuple[int, Floats, Floats, Floats, Floats]
+Way = tuple[int, Floats, Floats, Floats, Floats]  # direction, matrix, table, lifts, kept rows
+# Kept are the row to go on from, each lane's total lift, and what a 0 in the next row counts as,
+# which is 1 if it is sure to be exact.
+ROW, LIFT, ZERO = range(3)
 
 
 @helper
-def is_sparse(chances: Floats, logs: Floats) -> bool:
+def has_tame_zeros(chances: Floats, logs: Floats) -> bool:
     """Whether some are impossible, and all the others TAME."""
     zeros = tame = 0
     for i in range(len(chances)):
@@ -47,7 +48,7 @@ def is_sparse(chances: Floats, logs: Floats) -> bool:
 
 @inlined
 def as_counted(states: Sized, kept: Floats, row: Row) -> Row:
-    return in_place_of_zeros(row, load(states, kept, 2))
+    return in_place_of_zeros(row, load(states, kept, ZERO))
 
 
 @inlined
@@ -55,8 +56,8 @@ def go_on_from(states: Sized, table: Floats, here: int, sparse: bool, kept: Floa
     row, is_sure = larger(load(states, table, here), 0.0), sparse
     for i in range(table.shape[1] if sparse else 0):
         is_sure &= (table[here, i] > LOW) | is_zero(table[here, i])
-    store(kept, 0, row)
-    store(kept, 2, row * 0.0 + (1.0 if is_sure else 0.0))
+    store(kept, ROW, row)
+    store(kept, ZERO, row * 0.0 + (1.0 if is_sure else 0.0))
 
 
 @inlined
@@ -74,7 +75,7 @@ def look_again(states: Sized, way: Way, seen: Seen, t: int) -> None:
             logs if direction > 0 else logs.T,
             own(states, table[there], lane),
         )
-        kept[1, lane] += lift
+        kept[LIFT, lane] += lift
     go_on_from(states, table, there, sparse, kept)
 
 

@@ -24,14 +24,17 @@ from hmmviz.kernels.rows import (
     store,
 )
 from hmmviz.kernels.second_look import (
+    LIFT,
     LOW,
+    ROW,
     TRUSTED,
     UNUSUAL,
+    ZERO,
     Seen,
     Way,
     as_counted,
     go_on_from,
-    is_sparse,
+    has_tame_zeros,
     look_again,
 )
 from hmmviz.kernels.types import In2, In3, Indices, Out2, Out3, Out4
@@ -66,13 +69,13 @@ def sweep(
     wrap = 1 if tables.shape[2] == 2 else 2**31 - 1
     going, coming = scratch(states, 3), scratch(states, 3)
     for i in range(going.shape[1]):
-        going[0, i] = coming[0, i] = 1.0  # a way that is not taken never needs repair
-        going[2, i] = coming[2, i] = 0.0
+        going[ROW, i] = coming[ROW, i] = 1.0  # a way that is not taken never needs repair
+        going[ZERO, i] = coming[ZERO, i] = 0.0
     for model in range(len(start)):
         matrix, weight, log_weight = matrices[model], weights[model], log_weights[model]
         logs = log_matrices[model]
         _prepare(states, matrix, transposes[model], logs, backwards)
-        sparse = is_sparse(matrix, logs) and is_sparse(weight, log_weight)
+        sparse = has_tame_zeros(matrix, logs) and has_tame_zeros(weight, log_weight)
         seen = logs, weight, log_weight, rows, wrap, sparse
         ahead = 1, matrix, tables[0, model], lifts[0, model], going
         # Read-only either way, so that both ways have one type and their helpers compile once.
@@ -84,7 +87,7 @@ def sweep(
                 _begin(states, ahead, first & wrap, start[model], sparse)
             if backwards:
                 _begin(states, back, last & wrap, closing[model], sparse)
-            alpha, beta = load(states, going, 0), load(states, coming, 0)
+            alpha, beta = load(states, going, ROW), load(states, coming, ROW)
             for k in range(last - first):
                 if forwards:
                     alpha = _advance(states, ahead, seen, first + k, alpha)
@@ -100,9 +103,9 @@ def sweep(
                         look_again(states, ahead, seen, first + k)
                     if backwards:
                         look_again(states, back, seen, last - k)
-                    alpha, beta = load(states, going, 0), load(states, coming, 0)
+                    alpha, beta = load(states, going, ROW), load(states, coming, ROW)
             for lane in range(lanes(states) if forwards else 0):
-                totals[model * lanes(states) + lane, sequence] = -going[1, lane] + _log_total(
+                totals[model * lanes(states) + lane, sequence] = -going[LIFT, lane] + _log_total(
                     own(states, tables[0, model, last & wrap], lane),
                     own(states, weight[rows[last]], lane),
                     own(states, log_weight[rows[last]], lane),
@@ -129,7 +132,7 @@ def _begin(states: Sized, way: Way, here: int, first: Floats, sparse: bool) -> N
     for i in range(len(first)):
         table[here, i] = from_probability(first[i])
     for lane in range(lanes(states)):
-        lifts[here * lanes(states) + lane], kept[1, lane] = UNUSUAL, 0.0
+        lifts[here * lanes(states) + lane], kept[LIFT, lane] = UNUSUAL, 0.0
     go_on_from(states, table, here, sparse, kept)
 
 

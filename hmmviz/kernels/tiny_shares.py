@@ -47,7 +47,8 @@ def is_safe(states: Sized, passes: Passes, t: int, least: Row, emitted: Row, sca
         return True
     alphas, betas, _, _, log_weights, rows = passes
     log_weight = load(states, log_weights, entry(rows, t))
-    least = smaller(least, larger(emitted, log_weight * 1e300))  # none is too small if it is exact
+    # A weight that stands for its own log is exact, and this takes even 5e-324 above SAFE_TERM.
+    least = smaller(least, larger(emitted, log_weight * 1e300))
     alpha = in_place_of_zeros(load(states, alphas, t), -math.inf)
     beta = in_place_of_zeros(load(states, betas, t), -math.inf)
     plain_alpha, plain_beta = larger(alpha, 0.0), larger(beta, 0.0)

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 
 import hmmviz as hv
 from hmmviz.arrays import normalised
+from hmmviz.inference import score_path
 from hmmviz.inference.evidence import MANY_SYMBOLS
 from hmmviz.learning.bound import Expectation
 from tests.support import FAMILIES, high_precision, random_case, random_model, random_rows, seeds
@@ -109,7 +110,10 @@ def test_many_symbols_with_chances_down_to_the_least_float(run_kernels, seed, mo
     steps = np.append(rng.permutation(table.shape[1]), [np.nan] + [0] * 3 + [1] * 8)
     steps = rng.permutation(steps)[:, None]
     assert_exact(model, steps)
-    assert hv.forward_backward(model, steps).evidence.log_weights.max() > 0
+    evidence, best = hv.forward_backward(model, steps).evidence, hv.viterbi(model, steps)
+    assert evidence.log_weights.max() > 0
+    scored = score_path(model, evidence, best.path)
+    assert scored.log_probability == pytest.approx(best.log_probability, rel=1e-12)
 
 
 @pytest.mark.parametrize("length", [1, 3])
