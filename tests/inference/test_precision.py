@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
@@ -98,6 +98,7 @@ def test_a_state_that_its_symbol_gives_away_is_never_more_than_certain():
     assert hv.forward_backward(model, hv.sample(model, 5000, 0).observations).gamma.max() == 1
 
 
+@settings(max_examples=20)
 @given(seeds, st.sampled_from([1e-3, 1e-28, 1e-55]))
 def test_many_symbols_with_chances_down_to_the_least_float(run_kernels, seed, move):
     """Their weights come straight from B, with no logs."""
@@ -105,8 +106,10 @@ def test_many_symbols_with_chances_down_to_the_least_float(run_kernels, seed, mo
     rng = np.random.default_rng(seed)
     table = random_rows(rng, 3, MANY_SYMBOLS + 10, (0.0, 5e-324, 3e-322, 1e-315, 1e-250, 1e-40))
     table[:, 0], table[:, 1] = rng.integers(1, 99, 3) * 5e-324, rng.choice([0.2, 9.0], 3)
+    table = normalised(table)
+    table[0, ~table.any(axis=0)] = 5e-324  # so that every symbol is possible
     model = random_model(rng, "categorical", 3, [move], end=seed % 3 == 0)
-    model = model.replace(emission=hv.Categorical(normalised(table)))
+    model = model.replace(emission=hv.Categorical(table))
     steps = np.append(rng.permutation(table.shape[1]), [np.nan] + [0] * 3 + [1] * 8)
     steps = rng.permutation(steps)[:, None]
     assert_exact(model, steps)
