@@ -92,3 +92,5 @@ def test_refusals():
         snippet("forward", "fortran", coin_model(), "01")
     with pytest.raises(hv.HMMError, match="one sequence"):
         snippet("forward", "loops", coin_model(), "01\n10")
+    with pytest.raises(hv.HMMError, match="at step 500 is not a symbol"):
+        snippet("forward", "loops", coin_model(), [0] * 500 + [7])

@@ -24,6 +24,7 @@ def snippet(algorithm: str, form: str, model: HMM, obs: ObservationsLike) -> str
         if choice not in choices:
             raise HMMError(f"There is no code for “{choice}”. Choose one of {', '.join(choices)}.")
     whole = one_sequence(model, obs)
+    model.emission.read(whole)  # refuses a misfit beyond the first steps too
     head, notes = _first_steps(model, whole)
     ends = model.end is not None
     if ends and head.steps < whole.steps and log_likelihood(model, head) == -np.inf:
