@@ -4,6 +4,7 @@ import math
 from collections.abc import Sized
 
 from hmmviz.arrays import Floats
+from hmmviz.kernels.blocks import BOOST, Block, factors
 from hmmviz.kernels.dispatch import inlined
 from hmmviz.kernels.rows import (
     entry,
@@ -11,21 +12,20 @@ from hmmviz.kernels.rows import (
     larger,
     load,
     over_total,
+    own,
     scratch,
     smaller,
     store,
 )
 from hmmviz.kernels.tiny_shares import (
     SAFE_TOTAL,
-    Block,
     Passes,
     add_missed_pairs,
-    factors,
     is_safe,
     mend_gamma,
 )
 
-SAFE_LIFT = 200.0
+SAFE_LIFT = math.log(BOOST)
 
 
 @inlined
@@ -55,7 +55,7 @@ def take_careful_step(
     store(right, k, onward * (1.0 if has_pair else 0.0))
     store(left, k + 1, so_far)
 
-    least = smaller(alpha, onward)
+    least = smaller(alpha, beta)
     has_doubt = not is_safe(states, passes, t, least, emitted, scale)
     if has_doubt:
         trusted = scratch(states, 1)
@@ -75,8 +75,12 @@ def _undo_lift(states: Sized, lifts: Floats, t: int, left: Floats) -> bool:
     for lane in range(lanes(states)):
         lift = entry(lifts, t * lanes(states) + lane)
         if lift > 0.0:
-            is_too_great |= lift >= SAFE_LIFT
-            factor = math.exp(lift) if lift < SAFE_LIFT else 0.0
+            mine, top = own(states, left, lane), 0.0
             for i in range(len(states)):
-                left[i * lanes(states) + lane] *= factor
+                top = max(top, mine[i])
+            factor = math.exp(min(lift, SAFE_LIFT))
+            if lift > SAFE_LIFT or top * factor > BOOST:
+                is_too_great, factor = True, 0.0
+            for i in range(len(states)):
+                mine[i] *= factor
     return is_too_great

@@ -2,21 +2,13 @@
 
 from collections.abc import Sized
 
-from hmmviz.arrays import Floats
+from hmmviz.kernels.blocks import BLOCK, BLOCK_AND_ONE, add_pairs, block_steps, products, record
 from hmmviz.kernels.careful_steps import take_careful_step
-from hmmviz.kernels.dispatch import inlined, side_by_side
-from hmmviz.kernels.plain_blocks import (
-    BLOCK,
-    is_plain,
-    lowest_doubtful,
-    record,
-    take_plain_block,
-)
-from hmmviz.kernels.rows import add_to, likely, load, scratch, spread, store
-from hmmviz.kernels.tiny_shares import BOOST, gamma_in_logs
+from hmmviz.kernels.dispatch import side_by_side
+from hmmviz.kernels.plain_runs import lowest_doubtful, plain_until, take_plain_run
+from hmmviz.kernels.rows import add_to, load, scratch, store
+from hmmviz.kernels.tiny_shares import gamma_in_logs
 from hmmviz.kernels.types import In3, In4, Indices, Out2, Out3
-
-BLOCK_AND_ONE = BLOCK + 1  # `scratch` takes only a constant
 
 
 @side_by_side
@@ -44,51 +36,42 @@ def gather(
     γₜ is written to row t of `occupancy` if `by_step`, and otherwise added to its symbol's row.
     `pairs` is added to only `with_pairs`.
     """
-    # ξ is left × A × right / BOOST. Row k of left is of the step before row k of right.
-    left, right = scratch(states, BLOCK_AND_ONE), scratch(states, BLOCK)
-    gammas = scratch(states, 2)  # of the step before, and of this one
-    block, nothing = (left, right, gammas), load(states, starts, 0) * 0.0
+    left, right, gammas = scratch(states, BLOCK_AND_ONE), scratch(states, BLOCK), scratch(states, 2)
+    block, steps = (left, right, gammas), block_steps(states)
+    nothing = load(states, starts, 0) * 0.0
     for model in range(len(matrices)):
-        weight, log_weight, occupied = weights[model], log_weights[model], occupancy[model]
+        matrix, weight, log_weight = matrices[model], weights[model], log_weights[model]
         passes = tables[0, model], tables[1, model], lifts[1, model], weight, log_weight, rows
+        sums = occupancy[model], by_step, pairs[model], with_pairs
         lowest = lowest_doubtful(states, log_matrices[model], log_weight, stop - begin)
-        sequence, had_doubt = 0, True
+        first, sequence, had_doubt = begin, 0, True
         while bounds[sequence + 1] <= begin < stop:
             sequence += 1
         store(left, 0, nothing)
         if begin > 0:
             gamma_in_logs(states, passes, begin - 1, gammas[1])
 
-        for first in range(begin, stop, BLOCK):
-            may_be_plain = first + BLOCK <= stop and not had_doubt
-            if likely(may_be_plain and is_plain(states, passes, lifts[0, model], first, lowest)):
-                take_plain_block(states, passes, block, first, occupied, by_step, with_pairs)
-            else:
-                for t in range(first, min(first + BLOCK, stop)):
-                    begins = t == bounds[sequence]
-                    had_doubt = take_careful_step(
-                        states, passes, block, t, t - first, with_pairs and not begins, had_doubt,
-                        log_matrices[model], pairs[model],
-                    )  # fmt: skip
-                    gamma = load(states, gammas, 1)
-                    record(states, occupied, rows, t, gamma, by_step)
-                    if begins:
-                        add_to(states, starts, model, gamma)
-                    if t + 1 == bounds[sequence + 1]:
-                        add_to(states, ends, model, gamma)
-                        sequence += 1
-                for unused in range(stop - first, BLOCK):
-                    store(left, unused, nothing)
-                    store(right, unused, nothing)
-            if with_pairs:
-                _add_pairs(states, left, matrices[model], right, pairs[model])
-                store(left, 0, load(states, left, BLOCK))
-
-
-@inlined
-def _add_pairs(states: Sized, left: Floats, matrix: Floats, right: Floats, pairs: Floats) -> None:
-    for i in range(len(states)):
-        products = load(states, right, 0) * spread(states, left, 0, i)
-        for k in range(1, BLOCK):
-            products = products + load(states, right, k) * spread(states, left, k, i)
-        add_to(states, pairs, i, products * (1 / BOOST) * load(states, matrix, i))
+        while first < stop:
+            if not had_doubt:
+                until = plain_until(states, passes, lifts[0, model], first, stop, lowest)
+                first = take_plain_run(states, passes, matrix, block, sums, first, until)
+            for t in range(first, min(first + steps, stop)):
+                begins = t == bounds[sequence]
+                had_doubt = take_careful_step(
+                    states, passes, block, t, t - first, with_pairs and not begins, had_doubt,
+                    log_matrices[model], pairs[model],
+                )  # fmt: skip
+                gamma = load(states, gammas, 1)
+                record(states, sums, rows, t, gamma)
+                if begins:
+                    add_to(states, starts, model, gamma)
+                if t + 1 == bounds[sequence + 1]:
+                    add_to(states, ends, model, gamma)
+                    sequence += 1
+            for unused in range(stop - first, steps):
+                store(left, unused, nothing)
+                store(right, unused, nothing)
+            for i in range(len(states) if with_pairs else 0):
+                add_pairs(states, pairs[model], matrix, i, products(states, left, right, i))
+            store(left, 0, load(states, left, steps))
+            first += steps

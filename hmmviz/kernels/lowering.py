@@ -149,6 +149,11 @@ def _in_place_of_zeros(builder: Any, first: Any, second: Any) -> Any:
     return builder.select(builder.fcmp_ordered("==", first, first.type(None)), second, first)
 
 
+def _ones_above(builder: Any, first: Any, second: Any) -> Any:
+    one = _filled(builder, DOUBLE(1.0), first.type)
+    return builder.select(builder.fcmp_ordered(">", first, second), one, first.type(None))
+
+
 def _row_result(row: Any, other: Any) -> Any:
     return row if isinstance(row, RowType) and other in (row, types.float64) else None
 
@@ -162,6 +167,7 @@ for _function, _operation in (
     (rows.larger, _larger),
     (rows.smaller, _smaller),
     (rows.in_place_of_zeros, _in_place_of_zeros),
+    (rows.ones_above, _ones_above),
 ):
     _define(_function, _row_result, RowType, types.Any)(partial(_lanewise, _operation))
 

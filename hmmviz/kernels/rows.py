@@ -46,7 +46,7 @@ def spread(states: Sized, table: Floats, index: int, state: int) -> Any:
 def over_total(states: Sized, row: Row, least: float) -> Any:
     """A factor for a row: for each model, 1 over its total or over `least`, if that is more."""
     if lanes(states) == 1:
-        return 1.0 / max(row.sum(), least)
+        return np.full(len(row), 1.0 / max(row.sum(), least))
     return np.tile(1.0 / np.maximum(row.reshape(len(states), -1).sum(axis=0), least), len(states))
 
 
@@ -74,6 +74,11 @@ def smaller(row: Row, other: Row | float) -> Row:
 
 def in_place_of_zeros(row: Row, other: Row | float) -> Row:
     return np.where(row == 0.0, other, row)
+
+
+def ones_above(row: Row, threshold: float) -> Row:
+    """1 where `row` is above the threshold, and 0 elsewhere."""
+    return np.where(row > threshold, 1.0, 0.0)
 
 
 def all_above(row: Row, threshold: float) -> bool:

@@ -22,26 +22,23 @@ SAFE_TOTAL = 1e-130
 SAFE_TERM = 1e-290
 LOG_ZERO = -746.0  # exp of anything lower is 0
 NEGLIGIBLE = LOG_ZERO + math.log(SAFE_TOTAL)  # such a term's share of a safe total is 0
-BOOST = 2.0**254  # a β that is not low, times this, times even a denormal weight, is normal
 UNSEEN = 1e-25  # so small a part of a sum does not change it, even if every step adds one
 
 Passes = tuple[Floats, Floats, Floats, Floats, Floats, Ints]  # α, β, lifts, weights, logs, rows
-Block = tuple[Floats, Floats, Floats]  # left, right and gammas, as `gather` describes them
 
 
 @inlined
-def factors(alpha: Row, emitted: Row, beta: Row, scale: Row) -> tuple[Row, Row]:
-    """A step's rows of left and right. γ is left × β, so left underflows only if γ does."""
-    return alpha * scale * emitted, beta * BOOST * emitted
+def has_safe_total(scale: Row) -> bool:
+    return all_above(scale * -1.0, -0.5 / SAFE_TOTAL)
 
 
 @inlined
 def is_safe(states: Sized, passes: Passes, t: int, least: Row, emitted: Row, scale: Row) -> bool:
     """Whether the total is safe, and each share is either accurate as a float or as good as 0.
 
-    `least` is the lesser of α and right, where a deep number is read as 0.
+    `least` is the lesser of α and β, where a deep number is read as 0.
     """
-    if not all_above(least * 0.0 - scale, -0.5 / SAFE_TOTAL):  # a total is 1 / scale
+    if not has_safe_total(scale):
         return False
     if all_above(smaller(least, emitted), SAFE_TERM):
         return True

@@ -1,7 +1,7 @@
 """Wide numbers: probabilities that cannot underflow.
 
 A float from 0 up is the probability itself. A negative float is the logarithm of one too small to
-be safe, so −inf is an exact zero too. Ordinary models only ever meet the first kind, at full speed.
+be safe, though not 0. Ordinary models only ever meet the first kind, at full speed.
 """
 
 import math
@@ -11,7 +11,7 @@ import numpy as np
 from hmmviz.arrays import Floats, log
 from hmmviz.kernels.dispatch import helper
 
-DEEP = 1e-210  # anything smaller is kept as a logarithm
+DEEP = 1e-280  # anything smaller is kept as a logarithm
 LOG_DEEP = math.log(DEEP)
 BELOW_ROUNDING = -40.0  # e⁻⁴⁰ of a float does not change it
 
@@ -32,20 +32,15 @@ def log_weight_of(given: float) -> float:
 
 
 @helper
-def is_zero(wide: float) -> bool:
-    return (wide == 0.0) | (wide == -math.inf)
-
-
-@helper
 def from_log(logarithm: float) -> float:
-    return math.exp(logarithm) if logarithm > LOG_DEEP else logarithm
+    if logarithm > LOG_DEEP:
+        return math.exp(logarithm)
+    return logarithm if logarithm > -math.inf else 0.0
 
 
 @helper
 def from_probability(probability: float) -> float:
-    if probability > DEEP:
-        return probability
-    return math.log(probability) if probability > 0.0 else -math.inf
+    return math.log(probability) if 0.0 < probability <= DEEP else probability
 
 
 @helper
