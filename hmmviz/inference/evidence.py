@@ -84,27 +84,36 @@ class Evidence:
 class _TableEvidence(Evidence):
     """Straight from B. Its `log_weights` are for the sweeps alone: see `wide.log_weight_of`."""
 
-    def __init__(self, table: Floats, n: int, obs: Observations, data: Array, lanes: int) -> None:
-        shape = len(table) // (n * lanes), len(data), n * lanes
+    def __init__(
+        self, emission: Emission, n: int, obs: Observations, data: Array, lanes: int = 1
+    ) -> None:
+        table = emission.table
         self.obs, self.peaks = obs, np.empty((len(table) // n, len(data)))
-        self._weights, self.log_weights = np.empty(shape), np.empty(shape)
-        flat = self._weights.ravel(), self.log_weights.ravel()
-        scale_columns.in_lanes[lanes](n, table, data, *flat, self.peaks, steps=self.peaks.size)
+        shape = len(table) // (n * lanes), len(data), n * lanes
+        weights, logs = np.empty(shape), np.empty(shape)
+        has_zeros = scale_columns.in_lanes[lanes](
+            n, table, data, weights.ravel(), logs.ravel(), self.peaks, steps=self.peaks.size
+        )
+        self._weights, self.log_weights = weights, logs if has_zeros else weights
 
     def _as_logs(self, log_weights: Floats) -> Floats:
         return log(np.maximum(log_weights, 0.0))
 
 
-def evidence_for_sweeps(batch: Batch, obs: Observations, data: Array) -> Evidence:
+def kind_for_sweeps(like: HMM, data: Array) -> type[Evidence]:
     """The logs of many symbols can take as long as the sweeps, which read them only at low rows.
 
     Those are common if A has zeros and B has none, as states then fade but are not ruled out.
     """
-    emission, like = batch.emission, batch.like
-    is_large = len(data) >= MANY_SYMBOLS and isinstance(emission, Categorical)
+    is_large = len(data) >= MANY_SYMBOLS and isinstance(like.emission, Categorical)
     if is_large and (like.transition.all() or not like.emission.table.all()):
-        return _TableEvidence(emission.table, batch.n_states, obs, data, batch.lanes)
-    return Evidence(emission, batch.n_states, obs, data, batch.lanes)
+        return _TableEvidence
+    return Evidence
+
+
+def evidence_for_sweeps(batch: Batch, obs: Observations) -> Evidence:
+    data = batch.emission.read(obs)
+    return kind_for_sweeps(batch.like, data)(batch.emission, batch.n_states, obs, data, batch.lanes)
 
 
 def one_sequence(model: HMM, obs: ObservationsLike) -> Observations:

@@ -26,7 +26,7 @@ ALL = slice(None)
 def forward_backward(model: HMM, obs: ObservationsLike) -> "Posterior":
     """What one sequence says about its hidden states."""
     batch, sequence = Batch.of([model]), one_sequence(model, obs)
-    evidence = evidence_for_sweeps(batch, sequence, model.emission.read(sequence))
+    evidence = evidence_for_sweeps(batch, sequence)
     sweeps = Sweeps(batch, evidence)
     if sweeps.totals[0, 0] == -np.inf:
         raise impossibility(model, evidence)

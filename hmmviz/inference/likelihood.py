@@ -31,7 +31,7 @@ def batch_log_likelihoods(batch: Batch, obs: Observations) -> Floats:
 
 
 def _forward(batch: Batch, obs: Observations) -> tuple[Floats, Evidence]:
-    evidence = evidence_for_sweeps(batch, obs, batch.emission.read(obs))
+    evidence = evidence_for_sweeps(batch, obs)
     run = partial(forward_only, batch, evidence, 2)
     if len(obs) == 1 or not worth_splitting(batch.n_states, obs.steps):
         return run(obs.bounds).totals, evidence

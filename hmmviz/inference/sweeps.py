@@ -10,6 +10,7 @@ from hmmviz.inference.evidence import Evidence
 from hmmviz.kernels.gather import gather
 from hmmviz.kernels.sweep import sweep
 from hmmviz.kernels.threads import has_idle_core, run_all, worth_splitting
+from hmmviz.model import Observations
 from hmmviz.model.batch import Batch
 
 
@@ -23,7 +24,9 @@ class Sweep(NamedTuple):
 class Tables:
     """Room for one pass or for both. With `rows` = 2, a pass keeps only its latest."""
 
-    def __init__(self, batch: Batch, rows: int, bounds: Ints, passes: int) -> None:
+    def __init__(
+        self, batch: Batch, obs: Observations, rows: int, bounds: Ints, passes: int
+    ) -> None:
         """`bounds` are those of the sequences to pass over."""
         shape, lanes, self.bounds = (passes, batch.groups, rows), batch.lanes, bounds
         self.tables = np.empty((*shape, batch.n_states * lanes))
@@ -31,14 +34,15 @@ class Tables:
         self.totals = np.empty((batch.groups * lanes, len(bounds) - 1))  # log P, without the peaks
         self.transposes = np.empty(batch.transition.shape)
         self.log_matrix = np.empty(batch.transition.shape)
+        self.tameness = np.empty((batch.groups, len(obs.values)))
 
     def fill(self, batch: Batch, evidence: Evidence, split: bool = False) -> None:
         """If `split`, the two passes each get a thread."""
         run = partial(
             sweep.in_lanes[batch.lanes], batch.n_states, batch.start, batch.closing,
             batch.transition, self.transposes, self.log_matrix, evidence.weights,
-            evidence.log_weights, evidence.obs.codes, self.bounds, self.tables, self.lifts,
-            self.totals, steps=batch.size * evidence.obs.steps,
+            evidence.log_weights, self.tameness, evidence.obs.codes, self.bounds, self.tables,
+            self.lifts, self.totals, steps=batch.size * evidence.obs.steps,
         )  # fmt: skip
         if split:
             run_all([partial(run, True, False), partial(run, False, True)])
@@ -47,7 +51,7 @@ class Tables:
 
 
 def forward_only(batch: Batch, evidence: Evidence, rows: int, bounds: Ints) -> Tables:
-    tables = Tables(batch, rows, bounds, passes=1)
+    tables = Tables(batch, evidence.obs, rows, bounds, passes=1)
     tables.fill(batch, evidence)
     return tables
 
@@ -75,7 +79,7 @@ class Sweeps:
         if reuse and reuse.batch.start.shape == batch.start.shape:
             self._tables: Tables = reuse._tables
         else:
-            self._tables = Tables(batch, obs.steps, obs.bounds, passes=2)
+            self._tables = Tables(batch, obs, obs.steps, obs.bounds, passes=2)
         # The passes give the same bits either way. The counts do not, so they split regardless.
         self._tables.fill(batch, evidence, self.split and has_idle_core())
 

@@ -37,10 +37,11 @@ def subtract_peaks(states: Sized, logs: In3, relative: Out1, peaks: Out2) -> Non
 @side_by_side
 def scale_columns(
     states: Sized, table: In2, columns: Indices, weights: Out1, logs: Out1, peaks: Out2
-) -> None:
+) -> bool:
     """Likewise for columns of a table of probabilities, but with rounded peaks and no logs.
 
-    `logs` gets the weights again, as `wide.log_weight_of` reads them. A negative column is all 1s.
+    A negative column is all 1s. The weights can stand for their own logs (`wide.log_weight_of`)
+    unless some are 0. Only then is `logs` filled, and the result true.
     """
     n, side, count, held = len(states), lanes(states), len(columns), scratch(states, 1)[0]
     for member in range(len(peaks)):
@@ -56,8 +57,12 @@ def scale_columns(
             for i in range(n):
                 place = np.uint64(((model * count + value) * n + i) * side + lane)
                 weights[place] = held[i] * factor
+    zeros = 0
     for k in range(len(weights)):
+        zeros += weights[k] == 0.0
+    for k in range(len(weights) if zeros else 0):
         logs[k] = weights[k] if weights[k] > 0.0 else -math.inf
+    return zeros > 0
 
 
 @inlined

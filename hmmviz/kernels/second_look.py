@@ -1,6 +1,6 @@
 """What a sweep does about a row with a low entry: redo its sums in logs, and lift it if it faded.
 
-Zeros in A and B put a 0 in most rows. Those need no second look where nothing can have underflowed.
+Zeros in A and B put a 0 in most rows. Those need no repair where nothing can have underflowed.
 """
 
 import math
@@ -12,12 +12,12 @@ from hmmviz.kernels.rows import (
     Row,
     all_above,
     entry,
+    greatest,
     in_place_of_zeros,
     lanes,
     larger,
     load,
     ones_above,
-    over_total,
     own,
     scratch,
     spread,
@@ -28,68 +28,77 @@ from hmmviz.kernels.wide import from_log, log_add, log_of, log_weight_of
 LOW = 1e-60  # a row with an entry below this gets a second look
 FADED = 1e-30  # a row with every entry below this is lifted back to about 1
 TRUSTED = 1e-260  # a sum above this lost nothing to underflow, or to deep terms read as 0
-TAME = 1e-120  # LOW × TAME² is a normal float, so a product of such factors is 0 only if one is
+TAME = 1e-240  # LOW × TAME is a normal float, so a product of such factors is 0 only if one is
 UNUSUAL = -0.0  # as a lift it changes nothing, but tells `gather` of a first row or a deep entry
 
-# log A, weights, their logs, rows, a step mask, and whether both A and the weights have tame zeros.
-Seen = tuple[Floats, Floats, Floats, Ints, int, bool]
+# log A, weights, their logs, the weights' tameness, rows, and a mask for steps.
+Seen = tuple[Floats, Floats, Floats, Floats, Ints, int]
 Way = tuple[int, Floats, Floats, Floats, Floats]  # direction, matrix, table, lifts, kept rows
-# Kept are the row to go on from, each lane's total lift, and what a 0 in the next row counts as,
-# which is 1 if it is sure to be exact.
-ROW, LIFT, ZERO = range(3)
+# Kept are the row to go on from, each lane's total lift, and 1s if that row has no low entry but 0.
+ROW, LIFT, HIGH = range(3)
 
 
 @helper
-def has_tame_zeros(chances: Floats, logs: Floats) -> bool:
-    """Whether some are impossible, and all the others TAME."""
-    zeros = tame = 0
-    for i in range(len(chances)):
-        for k in range(chances.shape[1]):
-            zeros += logs[i, k] == -math.inf
-            tame += chances[i, k] > TAME
-    return zeros > 0 and zeros + tame == chances.size
+def mark_tame(
+    states: Sized, matrix: Floats, weight: Floats, log_weight: Floats, tame: Floats
+) -> bool:
+    """Whether A and the weights both have zeros.
+
+    If so, `tame` gets a 1 for each value whose weights times A's entries are all TAME or exactly 0.
+    """
+    least, has_zeros = 1.0, False
+    for i in range(len(matrix)):
+        for k in range(matrix.shape[1]):
+            least = min(least, matrix[i, k] if matrix[i, k] > 0.0 else 1.0)
+            has_zeros |= matrix[i, k] == 0.0
+    is_sparse = False
+    for value in range(len(weight) if has_zeros else 0):
+        possible = ones_above(load(states, log_weight, value), -math.inf)
+        is_sparse |= not all_above(possible, 0.0)
+        large = ones_above(load(states, weight, value), TAME / least)
+        tame[value] = all_above(large - possible, -1.0)
+    return is_sparse
 
 
 @inlined
-def as_counted(states: Sized, kept: Floats, row: Row) -> Row:
-    return in_place_of_zeros(row, load(states, kept, ZERO))
+def as_counted(states: Sized, way: Way, seen: Seen, t: int, row: Row) -> Row:
+    """The row that step t has led to, with 1 for each 0 if no product can have underflowed."""
+    _, _, _, tame, rows, _ = seen
+    return in_place_of_zeros(row, load(states, way[4], HIGH) * entry(tame, entry(rows, t)))
 
 
 @inlined
-def go_on_from(states: Sized, table: Floats, here: int, sparse: bool, kept: Floats) -> None:
+def go_on_from(states: Sized, table: Floats, here: int, kept: Floats) -> None:
     row = load(states, table, here)
-    is_sure = sparse and all_above(in_place_of_zeros(row, 1.0), LOW)
     store(kept, ROW, larger(row, 0.0))
-    store(kept, ZERO, row * 0.0 + (1.0 if is_sure else 0.0))
+    store(kept, HIGH, row * 0.0 + (1.0 if all_above(in_place_of_zeros(row, 1.0), LOW) else 0.0))
 
 
 @inlined
 def look_again(states: Sized, way: Way, seen: Seen, t: int) -> None:
     """Repair the row that step t has just led to, if it needs that."""
     direction, matrix, table, lifts, kept = way
-    log_matrix, _, log_weight, rows, wrap, sparse = seen
+    log_matrix, _, log_weight, _, rows, wrap = seen
     here, there, value = t & wrap, (t + direction) & wrap, entry(rows, t)
     before, row, held = load(states, table, here), load(states, table, there), scratch(states, 1)
-    counted = as_counted(states, kept, row)
-    is_sound = all_above(counted, LOW)
-    if not is_sound and all_above(before, -1.0):  # a deep entry is likely to need logs again
-        if not all_above(counted, 0.0):
-            live = ones_above(before, 0.0) * ones_above(load(states, log_weight, value), -math.inf)
-            counted = larger(row, _unreachable(states, matrix, live))
-        is_bright = all_above(over_total(states, row, TRUSTED) * -1.0, -1 / FADED / len(states))
-        is_sound = all_above(counted, TRUSTED) & is_bright
-    store(held, 0, counted)
-    for lane in range(0 if is_sound else lanes(states)):
-        logs = own(states, log_matrix, lane)
-        lift = lifts[there * lanes(states) + lane] = _repair(
-            own(states, table[here], lane),
-            own(states, log_weight[value], lane),
-            logs if direction > 0 else logs.T,
-            own(states, held[0], lane),
-            own(states, table[there], lane),
-        )
-        kept[LIFT, lane] += lift
-    go_on_from(states, table, there, sparse, kept)
+    counted = row
+    if not all_above(row, 0.0) and all_above(before, -1.0):  # a deep entry will need logs anyway
+        live = ones_above(before, 0.0) * ones_above(load(states, log_weight, value), -math.inf)
+        counted = larger(row, _unreachable(states, matrix, live))
+    is_bright = lanes(states) == 1 and greatest(row) > FADED
+    if not all_above(counted, TRUSTED if is_bright else LOW):
+        store(held, 0, counted)
+        for lane in range(lanes(states)):
+            logs = own(states, log_matrix, lane)
+            lift = lifts[there * lanes(states) + lane] = _repair(
+                own(states, table[here], lane),
+                own(states, log_weight[value], lane),
+                logs if direction > 0 else logs.T,
+                own(states, held[0], lane),
+                own(states, table[there], lane),
+            )
+            kept[LIFT, lane] += lift
+    go_on_from(states, table, there, kept)
 
 
 @inlined

@@ -24,21 +24,23 @@ from hmmviz.kernels.rows import (
     store,
 )
 from hmmviz.kernels.second_look import (
+    HIGH,
     LIFT,
     LOW,
     ROW,
     TRUSTED,
     UNUSUAL,
-    ZERO,
     Seen,
     Way,
     as_counted,
     go_on_from,
-    has_tame_zeros,
     look_again,
+    mark_tame,
 )
 from hmmviz.kernels.types import In2, In3, Indices, Out2, Out3, Out4
 from hmmviz.kernels.wide import from_probability, log_add, log_of, log_weight_of, plain
+
+Choices = tuple[bool, bool, bool]  # forwards, backwards, and whether A and B both have zeros
 
 
 @side_by_side
@@ -51,6 +53,7 @@ def sweep(
     log_matrices: Out3,
     weights: In3,
     log_weights: In3,
+    tameness: Out2,
     rows: Indices,
     bounds: Indices,
     tables: Out4,
@@ -63,20 +66,20 @@ def sweep(
 
     `lifts[t]` is the log of the factor applied to row t, and `totals` gets the log of the forward
     sum. Tables of two rows keep only the latest. The two ways take turns, so that the processor
-    has work to do while a step waits for the one before. `transposes` and `log_matrices` are filled
-    here too, as NumPy's calls for them take as long as 1,000 steps.
+    has work to do while a step waits for the one before. `transposes`, `log_matrices` and
+    `tameness` are filled here too, as NumPy's calls for them take as long as 1,000 steps.
     """
     wrap = 1 if tables.shape[2] == 2 else 2**31 - 1
     going, coming = scratch(states, 3), scratch(states, 3)
     for i in range(going.shape[1]):
         going[ROW, i] = coming[ROW, i] = 1.0  # a way that is not taken never needs repair
-        going[ZERO, i] = coming[ZERO, i] = 0.0
+        going[HIGH, i] = coming[HIGH, i] = 0.0
     for model in range(len(start)):
         matrix, weight, log_weight = matrices[model], weights[model], log_weights[model]
         logs = log_matrices[model]
         _prepare(states, matrix, transposes[model], logs, backwards)
-        sparse = has_tame_zeros(matrix, logs) and has_tame_zeros(weight, log_weight)
-        seen = logs, weight, log_weight, rows, wrap, sparse
+        sparse = mark_tame(states, matrix, weight, log_weight, tameness[model])
+        seen = logs, weight, log_weight, tameness[model], rows, wrap
         ahead = 1, matrix, tables[0, model], lifts[0, model], going
         # Read-only either way, so that both ways have one type and their helpers compile once.
         transpose = transposes[model] if backwards else matrix
@@ -84,26 +87,23 @@ def sweep(
         for sequence in range(len(bounds) - 1):
             first, last = bounds[sequence], bounds[sequence + 1] - 1
             if forwards:
-                _begin(states, ahead, first & wrap, start[model], sparse)
+                _begin(states, ahead, first & wrap, start[model])
             if backwards:
-                _begin(states, back, last & wrap, closing[model], sparse)
-            alpha, beta = load(states, going, ROW), load(states, coming, ROW)
-            for k in range(last - first):
+                _begin(states, back, last & wrap, closing[model])
+            k = 0
+            while k < last - first:
+                # Given as constants, the usual choices leave a few states a loop with no branches.
+                if len(states) <= VERY_FEW and forwards and backwards and not sparse:
+                    k = _run(states, ahead, back, seen, first, last, k, (True, True, False))
+                else:
+                    k = _run(
+                        states, ahead, back, seen, first, last, k, (forwards, backwards, sparse)
+                    )
                 if forwards:
-                    alpha = _advance(states, ahead, seen, first + k, alpha)
+                    look_again(states, ahead, seen, first + k)
                 if backwards:
-                    beta = _advance(states, back, seen, last - k, beta)
-                if not likely(not sparse):  # laid out so that other models pay next to nothing
-                    counted = as_counted(states, going, alpha), as_counted(states, coming, beta)
-                    if all_above(smaller(*counted), LOW):
-                        continue
-                # Loaded afresh, as a row that had to outlive a call would not stay in registers.
-                if not likely(all_above(alpha, LOW) & all_above(beta, LOW)):
-                    if forwards:
-                        look_again(states, ahead, seen, first + k)
-                    if backwards:
-                        look_again(states, back, seen, last - k)
-                    alpha, beta = load(states, going, ROW), load(states, coming, ROW)
+                    look_again(states, back, seen, last - k)
+                k += 1
             for lane in range(lanes(states) if forwards else 0):
                 totals[model * lanes(states) + lane, sequence] = -going[LIFT, lane] + _log_total(
                     own(states, tables[0, model, last & wrap], lane),
@@ -127,20 +127,49 @@ def _prepare(
 
 
 @helper
-def _begin(states: Sized, way: Way, here: int, first: Floats, sparse: bool) -> None:
+def _begin(states: Sized, way: Way, here: int, first: Floats) -> None:
     _, _, table, lifts, kept = way
     for i in range(len(first)):
         table[here, i] = from_probability(first[i])
     for lane in range(lanes(states)):
         lifts[here * lanes(states) + lane], kept[LIFT, lane] = UNUSUAL, 0.0
-    go_on_from(states, table, here, sparse, kept)
+    go_on_from(states, table, here, kept)
+
+
+@inlined
+def _run(
+    states: Sized,
+    ahead: Way,
+    back: Way,
+    seen: Seen,
+    first: int,
+    last: int,
+    k: int,
+    choices: Choices,
+) -> int:
+    """Take the kth step of each way, and so on up to a low row. Returns the last k taken."""
+    forwards, backwards, sparse = choices
+    alpha, beta = load(states, ahead[4], ROW), load(states, back[4], ROW)
+    while True:
+        if forwards:
+            alpha = _advance(states, ahead, seen, first + k, alpha)
+        if backwards:
+            beta = _advance(states, back, seen, last - k, beta)
+        if sparse:
+            least = as_counted(states, ahead, seen, first + k, alpha)
+            least = smaller(least, as_counted(states, back, seen, last - k, beta))
+        else:
+            least = smaller(alpha, beta)
+        if not likely(all_above(least, LOW) and k + 1 < last - first):
+            return k
+        k += 1
 
 
 @inlined
 def _advance(states: Sized, way: Way, seen: Seen, t: int, carried: Row) -> Row:
     """Take in step t's observation and move on. Returns the new row."""
     direction, matrix, table, lifts, _ = way
-    _, weight, _, rows, wrap, _ = seen
+    _, weight, _, _, rows, wrap = seen
     emitted, held = load(states, weight, entry(rows, t)), scratch(states, 2)
     early, there = len(states) <= VERY_FEW and lanes(states) == 1, (t + direction) & wrap
     store(held, 0, carried if early else carried * emitted)

@@ -4,7 +4,7 @@ import numpy as np
 
 from hmmviz.arrays import Array, Bools, Floats, log
 from hmmviz.errors import HMMError
-from hmmviz.inference.evidence import evidence_for_sweeps
+from hmmviz.inference.evidence import Evidence, kind_for_sweeps
 from hmmviz.inference.sweeps import Counts, Sweeps
 from hmmviz.model import HMM, Categorical, Observations
 from hmmviz.model.batch import Batch
@@ -22,9 +22,13 @@ class EM:
             raise HMMError(f"The pseudocount must be 0 or more, not {pseudocount}.")
         self.obs, self.data = obs, like.emission.read(obs)
         self.free, self.pseudocount = Freedom.of(like, fixed), float(pseudocount)
+        self._evidence = kind_for_sweeps(like, self.data)
 
     def expect(self, batch: Batch, reuse: Sweeps | None = None) -> Sweeps:
-        return Sweeps(batch, evidence_for_sweeps(batch, self.obs, self.data), reuse)
+        return Sweeps(batch, self._evidence_of(batch), reuse)
+
+    def _evidence_of(self, batch: Batch) -> Evidence:
+        return self._evidence(batch.emission, batch.n_states, self.obs, self.data, batch.lanes)
 
     def maximise(self, batch: Batch, counts: Counts) -> Batch:
         free, pseudocount = self.free, self.pseudocount
