@@ -7,9 +7,9 @@ from collections.abc import Sized
 
 from hmmviz.arrays import Floats, Ints
 from hmmviz.kernels.dispatch import inlined
-from hmmviz.kernels.rows import Row, add_to, entry, lanes, load, smaller, spread, store
+from hmmviz.kernels.rows import VERY_FEW, Row, add_to, entry, load, smaller, spread, store
 
-BLOCK = 8
+BLOCK = 8  # steps, at most
 BLOCK_AND_ONE = BLOCK + 1  # `scratch` takes only a constant
 BOOST = 2.0**500  # no entry of left is above it, so right underflows only if ξ does
 
@@ -19,8 +19,8 @@ Sums = tuple[Floats, bool, Floats, bool]  # occupancy, by_step, pairs, with_pair
 
 @inlined
 def block_steps(states: Sized) -> int:
-    """Blocks save trips to the N×N sums in memory. A few states' sums stay in registers instead."""
-    return 1 if len(states) * len(states) * lanes(states) <= BLOCK * BLOCK else BLOCK
+    """Longer blocks save trips to the N×N sums, which for very few states stay in registers."""
+    return 1 if len(states) <= VERY_FEW else BLOCK // 2 if len(states) <= 16 else BLOCK
 
 
 @inlined

@@ -7,6 +7,7 @@ from hmmviz.arrays import Floats
 from hmmviz.kernels.blocks import BOOST, Block, factors
 from hmmviz.kernels.dispatch import inlined
 from hmmviz.kernels.rows import (
+    all_above,
     entry,
     lanes,
     larger,
@@ -21,7 +22,8 @@ from hmmviz.kernels.tiny_shares import (
     SAFE_TOTAL,
     Passes,
     add_missed_pairs,
-    is_safe,
+    has_safe_total,
+    margins,
     mend_gamma,
 )
 
@@ -55,11 +57,11 @@ def take_careful_step(
     store(right, k, onward * (1.0 if has_pair else 0.0))
     store(left, k + 1, so_far)
 
-    least = smaller(alpha, beta)
-    has_doubt = not is_safe(states, passes, t, least, emitted, scale)
+    margin = margins(states, passes, t, smaller(alpha, beta), emitted, scale)
+    has_doubt = not (has_safe_total(scale) and all_above(margin, 0.0))
     if has_doubt:
         trusted = scratch(states, 1)
-        store(trusted, 0, smaller(least, emitted))
+        store(trusted, 0, margin)
         mend_gamma(states, passes, t, gammas[1], trusted[0])
         store(right, k, load(states, right, k) * load(states, trusted, 0))
         store(left, k + 1, load(states, left, k + 1) * load(states, trusted, 0))

@@ -3,6 +3,7 @@
 Left to vectorise loops over a few states by itself, LLVM is erratic, and up to ten times slower.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from functools import partial, reduce
@@ -15,6 +16,7 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from hmmviz.kernels import rows
+from hmmviz.kernels.bits import bits_of
 
 DOUBLE, BIT, LANE, WHOLE = ir.DoubleType(), ir.IntType(1), ir.IntType(32), ir.IntType(64)
 
@@ -150,8 +152,9 @@ def _in_place_of_zeros(builder: Any, first: Any, second: Any) -> Any:
 
 
 def _ones_above(builder: Any, first: Any, second: Any) -> Any:
-    one = _filled(builder, DOUBLE(1.0), first.type)
-    return builder.select(builder.fcmp_ordered(">", first, second), one, first.type(None))
+    return builder.select(
+        builder.fcmp_ordered(">", first, second), first.type(1.0), first.type(0.0)
+    )
 
 
 def _row_result(row: Any, other: Any) -> Any:
@@ -170,6 +173,20 @@ for _function, _operation in (
     (rows.ones_above, _ones_above),
 ):
     _define(_function, _row_result, RowType, types.Any)(partial(_lanewise, _operation))
+
+
+@_define(rows.log_bound, lambda row: row, RowType)
+def _log_bound(builder: Any, row: Pieces) -> Pieces:
+    """From the exponent, which becomes a float when it is put in the last bits of 2⁵²."""
+
+    def bound(piece: Any) -> Any:
+        floats, wholes = piece.type, ir.VectorType(WHOLE, piece.type.count)
+        exponent = builder.lshr(builder.bitcast(piece, wholes), wholes(52))
+        raised = builder.bitcast(builder.or_(exponent, wholes(bits_of(2.0**52))), floats)
+        log = builder.fmul(builder.fsub(raised, floats(2.0**52 + 1022)), floats(math.log(2)))
+        return builder.select(builder.fcmp_ordered(">", piece, floats(0.0)), log, piece)
+
+    return list(map(bound, row))
 
 
 def _fold(name: str, operation: Any, builder: Any, row: Pieces) -> Any:
@@ -236,13 +253,19 @@ def _likely(builder: Any, condition: Any) -> Any:
 
 @type_callable(rows.scratch)
 def _scratch_type(_context: Any) -> Any:
-    return lambda states, rows: types.float64[:, ::1] if isinstance(rows, types.Literal) else None
+    def typer(states: Any, rows: Any) -> Any:
+        return types.float64[:, ::1] if rows == states or isinstance(rows, types.Literal) else None
+
+    return typer
 
 
-@lower_builtin(rows.scratch, types.UniTuple, types.IntegerLiteral)
+@lower_builtin(rows.scratch, types.UniTuple, types.Any)
 def _scratch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    states, count = signature.args[0], signature.args[1].literal_value
-    n = len(states) * len(states.dtype)
+    states, rows = signature.args
+    n, count = (
+        len(states) * len(states.dtype),
+        len(states) if rows == states else rows.literal_value,
+    )
     data = cgutils.alloca_once(builder, DOUBLE, size=count * n)
     data.align = 32
     shape, strides = [WHOLE(count), WHOLE(n)], [WHOLE(8 * n), WHOLE(8)]

@@ -104,8 +104,8 @@ def take_plain_run(
 
     # Its own rows, as those that a careful step can see would not stay in registers.
     left, right = scratch(states, BLOCK_AND_ONE), scratch(states, BLOCK)
-    steps, held, so_far = block_steps(states), scratch(states, BLOCK), load(states, block[0], 0)
-    for i in range(len(states) if steps == 1 else 0):
+    steps, held, so_far = block_steps(states), scratch(states, states), load(states, block[0], 0)
+    for i in range(len(states) if with_pairs else 0):
         store(held, i, scale * 0.0)
     for first in range(begin, stop, steps):
         store(left, 0, so_far)
@@ -117,11 +117,8 @@ def take_plain_run(
             store(right, k, onward)
             store(left, k + 1, so_far)
         for i in range(len(states) if with_pairs else 0):
-            if steps == 1:
-                add_to(states, held, i, products(states, left, right, i))
-            else:
-                add_pairs(states, pairs, matrix, i, products(states, left, right, i))
-    for i in range(len(states) if steps == 1 and with_pairs else 0):
+            add_to(states, held, i, products(states, left, right, i))
+    for i in range(len(states) if with_pairs else 0):
         add_pairs(states, pairs, matrix, i, load(states, held, i))
     store(block[0], 0, so_far)
     store(block[2], 1, so_far * load(states, betas, stop - 1))

@@ -6,6 +6,7 @@ A row of a few states leaves most of a vector empty, so it may hold several mode
 each in its lane: entry i × lanes + lane is that model's number for state i.
 """
 
+import math
 from collections.abc import Sized
 from typing import Any
 
@@ -81,6 +82,11 @@ def ones_above(row: Row, threshold: float) -> Row:
     return np.where(row > threshold, 1.0, 0.0)
 
 
+def log_bound(row: Row) -> Row:
+    """In place of each entry above 0, a quick upper bound on its log."""
+    return np.where(row > 0.0, np.frexp(row)[1] * math.log(2), row)
+
+
 def all_above(row: Row, threshold: float) -> bool:
     return bool(np.minimum.reduce(row) > threshold)
 
@@ -109,6 +115,10 @@ def likely(condition: bool) -> bool:
     return condition
 
 
-def scratch(states: Sized, rows: int) -> Floats:
-    """An uninitialised array, for a constant number of rows. Compiled, it can live in registers."""
-    return np.empty((rows, len(states) * lanes(states)))
+def scratch(states: Sized, rows: int | Sized) -> Floats:
+    """An uninitialised array, which compiled can live in registers.
+
+    `rows` is a constant, or `states` for one row each.
+    """
+    count = rows if isinstance(rows, int) else len(rows)
+    return np.empty((count, len(states) * lanes(states)))

@@ -75,14 +75,16 @@ def go_on_from(states: Sized, table: Floats, here: int, kept: Floats) -> None:
 
 
 @inlined
-def look_again(states: Sized, way: Way, seen: Seen, t: int) -> None:
+def look_again(states: Sized, way: Way, seen: Seen, t: int, sparse: bool) -> None:
     """Repair the row that step t has just led to, if it needs that."""
     direction, matrix, table, lifts, kept = way
     log_matrix, _, log_weight, _, rows, wrap = seen
     here, there, value = t & wrap, (t + direction) & wrap, entry(rows, t)
     before, row, held = load(states, table, here), load(states, table, there), scratch(states, 1)
-    counted = row
-    if not all_above(row, 0.0) and all_above(before, -1.0):  # a deep entry will need logs anyway
+    counted = as_counted(states, way, seen, t, row) if sparse else row
+    if not all_above(counted, 0.0) and all_above(
+        before, -1.0
+    ):  # a deep entry will need logs anyway
         live = ones_above(before, 0.0) * ones_above(load(states, log_weight, value), -math.inf)
         counted = larger(row, _unreachable(states, matrix, live))
     is_bright = lanes(states) == 1 and greatest(row) > FADED

@@ -100,9 +100,9 @@ def sweep(
                         states, ahead, back, seen, first, last, k, (forwards, backwards, sparse)
                     )
                 if forwards:
-                    look_again(states, ahead, seen, first + k)
+                    look_again(states, ahead, seen, first + k, sparse)
                 if backwards:
-                    look_again(states, back, seen, last - k)
+                    look_again(states, back, seen, last - k, sparse)
                 k += 1
             for lane in range(lanes(states) if forwards else 0):
                 totals[model * lanes(states) + lane, sequence] = -going[LIFT, lane] + _log_total(

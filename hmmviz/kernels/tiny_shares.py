@@ -13,6 +13,7 @@ from hmmviz.kernels.rows import (
     lanes,
     larger,
     load,
+    log_bound,
     own,
     smaller,
 )
@@ -33,32 +34,26 @@ def has_safe_total(scale: Row) -> bool:
 
 
 @inlined
-def is_safe(states: Sized, passes: Passes, t: int, least: Row, emitted: Row, scale: Row) -> bool:
-    """Whether the total is safe, and each share is either accurate as a float or as good as 0.
+def margins(states: Sized, passes: Passes, t: int, least: Row, emitted: Row, scale: Row) -> Row:
+    """Above 0 for each share of a safe total that is accurate as a float, or as good as 0.
 
     `least` is the lesser of α and β, where a deep number is read as 0.
     """
-    if not has_safe_total(scale):
-        return False
     if all_above(smaller(least, emitted), SAFE_TERM):
-        return True
+        return least
     alphas, betas, _, _, log_weights, rows = passes
     log_weight = load(states, log_weights, entry(rows, t))
     # A weight that stands for its own log is exact, and this takes even 5e-324 above SAFE_TERM.
     least = smaller(least, larger(emitted, log_weight * 1e300))
     alpha = in_place_of_zeros(load(states, alphas, t), -math.inf)
     beta = in_place_of_zeros(load(states, betas, t), -math.inf)
-    plain_alpha, plain_beta = larger(alpha, 0.0), larger(beta, 0.0)
-    # The log of a share is at most its log weight, plus either of these. The second is a tangent.
-    deep = (alpha - plain_alpha) + (beta - plain_beta) - math.log(SAFE_TOTAL)
-    shallow = plain_alpha * plain_beta * scale * math.exp(-20.0) + 19.0
-    margin = smaller(deep, shallow) * -1.0 - log_weight
-    return all_above(larger(least - SAFE_TERM, margin + LOG_ZERO), 0.0)
+    log_share = log_bound(alpha) + log_bound(beta) + log_bound(log_weight) + log_bound(scale)
+    return larger(least - SAFE_TERM, log_share * -1.0 + LOG_ZERO)
 
 
 @inlined
 def mend_gamma(states: Sized, passes: Passes, t: int, gamma: Floats, trusted: Floats) -> None:
-    """Redo γ. `trusted` comes as each share's least factor, and gets 1 if accurate, or else 0."""
+    """Redo γ. `trusted` comes as the margins, and gets 1 where the float stands, or else 0."""
     alphas, betas, _, weights, log_weights, rows = passes
     row = entry(rows, t)
     for lane in range(lanes(states)):
@@ -77,7 +72,7 @@ def _mend(
     for i in range(len(gamma)):
         whole += plain(alpha[i]) * weight[i] * plain(beta[i])
     for i in range(len(gamma)):
-        trusted[i] = trusted[i] > SAFE_TERM and whole > SAFE_TOTAL
+        trusted[i] = trusted[i] > 0.0 and whole > SAFE_TOTAL
     if whole <= SAFE_TOTAL:
         _all_in_logs(alpha, log_weight, beta, gamma)
         return
