@@ -86,6 +86,22 @@ def long_runs() -> Iterator[list[str]]:
     yield ["Baum-Welch, T = 10,000", *(ratio(value, MUST["Baum-Welch"]) for value in ratios)]
 
 
+def overfitting() -> Iterator[list[str]]:
+    """With thousands of symbols, EM drives many probabilities through the smallest floats to 0."""
+    for n, symbols in ((3, 5000), (16, 4000)):
+        table = np.random.default_rng(0).dirichlet(np.ones(symbols), n)
+        dense = random_model("categorical", n).replace(emission=hv.Categorical(table))
+        against = ["scaling", "dynamax"]
+        for name, model in (("", dense), (", zeros in A and B", sparse_model(n, symbols))):
+            obs = sampled(model, 10**4)
+            with patch("benchmarks.peers.ITERATIONS", 200):
+                whole = speed_up("Baum-Welch", model, obs, against)
+            with patch("benchmarks.peers.ITERATIONS", 20):
+                late = speed_up("Baum-Welch", hv.baum_welch(model, obs, 200, 0).model, obs, against)
+            figures = (ratio(value, MUST["Baum-Welch"]) for value in (whole, late))
+            yield [f"N = {n}, {symbols:,} symbols{name}", *figures]
+
+
 def short_sequences() -> Iterator[list[str]]:
     models = [random_model("categorical", n) for n in SIZES]
     for work in peers.WORKS:
@@ -177,6 +193,11 @@ def main() -> None:
         print_table(title, headings, long_sequences(family, (10**4, 10**5, 10**6)))
     print_table("Categorical, 50 iterations, against the faster peer", headings, long_runs())
     print_table("Other inputs, against the faster peer", ["", *peers.WORKS], other_inputs())
+    print_table(
+        "Long runs of Baum-Welch on large alphabets, T = 10,000, against the faster peer",
+        ["", "the first 200 iterations", "the next 20"],
+        overfitting(),
+    )
     print_table("Short sequences, against hmmlearn", headings, short_sequences())
     print_table("Left to right, T = 10,000, against hmmlearn's log mode", headings, underflowing())
     print_table(

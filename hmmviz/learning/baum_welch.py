@@ -9,6 +9,7 @@ import numpy as np
 
 from hmmviz.arrays import Floats, frozen
 from hmmviz.errors import HMMError
+from hmmviz.inference.evidence import Evidence
 from hmmviz.inference.impossible import impossibility
 from hmmviz.inference.sweeps import Sweeps
 from hmmviz.learning.em_step import EM
@@ -112,10 +113,10 @@ def train_together(
     results: dict[int, Training] = {}
     sweeps: Sweeps | None = None
     for iteration in range(max_iter + 1):
-        sweeps = em.expect(batch, reuse=sweeps)
-        likelihoods = sweeps.log_likelihoods()
+        sweeps = em.expect(batch, reuse=sweeps) if iteration < max_iter else None
+        likelihoods = sweeps.log_likelihoods() if sweeps else em.score(batch)
         if iteration == 0 and likelihoods[0] == -np.inf:
-            raise impossibility(starts[0], sweeps.evidence)
+            raise impossibility(starts[0], Evidence.of(starts[0], em.obs))
         points = zip(likelihoods.tolist(), em.objectives(batch, likelihoods).tolist(), strict=True)
         stopped = bool(progress and progress(iteration, max_iter))
         going = []
@@ -136,7 +137,7 @@ def train_together(
                 results[member] = Training(history, scores, objectives, reason, em)
             else:
                 going.append(place)
-        if not going:
+        if not (going and sweeps):
             break
         batch = em.maximise(batch, sweeps.counts())
         if len(going) < len(members):

@@ -5,7 +5,7 @@ import numpy as np
 from hmmviz.arrays import Array, Bools, Floats, log
 from hmmviz.errors import HMMError
 from hmmviz.inference.evidence import Evidence, kind_for_sweeps
-from hmmviz.inference.sweeps import Counts, Sweeps
+from hmmviz.inference.sweeps import Counts, Sweeps, forward_only
 from hmmviz.model import HMM, Categorical, Observations
 from hmmviz.model.batch import Batch
 from hmmviz.model.freedom import Fixed, Freedom
@@ -26,6 +26,12 @@ class EM:
 
     def expect(self, batch: Batch, reuse: Sweeps | None = None) -> Sweeps:
         return Sweeps(batch, self._evidence_of(batch), reuse)
+
+    def score(self, batch: Batch) -> Floats:
+        """Each model's ℓ, the same as `expect` gives, where no M-step is to follow."""
+        evidence = self._evidence_of(batch)
+        totals = forward_only(batch, evidence, 2, self.obs.bounds).totals
+        return evidence.log_likelihoods(totals)[: batch.size]
 
     def _evidence_of(self, batch: Batch) -> Evidence:
         return self._evidence(batch.emission, batch.n_states, self.obs, self.data, batch.lanes)

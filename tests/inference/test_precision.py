@@ -15,7 +15,7 @@ from hmmviz.inference.evidence import MANY_SYMBOLS
 from hmmviz.learning.bound import Expectation
 from tests.support import FAMILIES, high_precision, random_case, random_model, random_rows, seeds
 
-RARE = (0.0, 1e-300, 1e-205, 1e-170, 1e-125, 1e-65, 1e-28)
+RARE = (0.0, 1e-300, 1e-270, 1e-205, 1e-170, 1e-125, 1e-65, 1e-28)
 
 
 def assert_exact(model, steps, rtol=1e-8):
@@ -149,3 +149,32 @@ def test_a_zero_that_is_an_underflow_among_exact_ones(every_way, move, chance):
     transition = [[0, 1, move], [0, 1, 0], [0, 0, 1]]
     emission = hv.Categorical([[chance, 1, 0], [1, 0, 0], [0, 0, 1]])
     assert_exact(hv.HMM([0.5, 0.5, 0], transition, emission), np.array([[0], [2]]))
+
+
+@pytest.mark.parametrize("n", [3, 6, 17])
+def test_late_iterations_whose_chances_decay_to_nothing(n):
+    """Each of these sizes adds up ξ in blocks of its own length."""
+    rng = np.random.default_rng(n)
+    model = random_model(rng, "categorical", n, ())
+    model = model.replace(emission=hv.Categorical(rng.dirichlet(np.ones(2 * MANY_SYMBOLS), n)))
+    steps = hv.sample(model, 160, 0).observations.sequences[0].astype(int)[:, None]
+    models = hv.baum_welch(model, steps, 400, 0).models
+    late = next(m for m in models if ((m.emission.table > 0) & (m.emission.table < 1e-280)).any())
+    assert_exact(late, steps)
+
+
+def test_small_entries_that_are_still_accurate_need_no_repair(every_way):
+    emission = hv.Categorical([[0.5, 0.5], [1e-200, 1]])
+    model = hv.HMM([0.5, 0.5], [[1, 1e-150], [0.5, 0.5]], emission)
+    steps = np.array([[0], [1], [0], [0], [1]])
+    forward = hv.forward_backward(model, steps).sweeps.forward
+    assert forward.table.min() < 1e-140
+    assert not np.signbit(forward.lifts[0, 1:]).any()
+    assert_exact(model, steps)
+
+
+def test_gamma_keeps_its_total_where_no_row_is_ever_lifted():
+    emission = hv.Categorical([[0.5, 0.5], [0.5, 0.5], [0.5, 0.5]])
+    transition = normalised(np.eye(3) + 1e-6 * np.arange(9).reshape(3, 3))
+    gamma = hv.forward_backward(hv.HMM([1, 0, 0], transition, emission), np.zeros(10**6, int)).gamma
+    assert_allclose(gamma.sum(axis=1), 1, rtol=1e-13)
