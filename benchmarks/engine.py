@@ -1,6 +1,7 @@
 """The engine against hmmlearn and dynamax. Every figure is the peer's time over ours."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 from unittest.mock import patch
 
@@ -15,6 +16,7 @@ from hmmviz.learning.starts import random_start, with_structure
 
 SIZES = (2, 3, 4, 8, 16, 64)
 LOG_MODE_WORK = 3e6  # steps × states², beyond which hmmlearn's log mode is far too slow to win
+AGREEMENT = 1e-6
 HEADINGS = [f"N = {n}" for n in SIZES]
 
 
@@ -48,7 +50,9 @@ def must(work: str, model: hv.HMM) -> float:
     return MUST[work] if model.emission.family == "categorical" else 2
 
 
-def speed_up(work: str, model: hv.HMM, obs: Any, against: Sequence[str]) -> float:
+def speed_up(
+    work: str, model: hv.HMM, obs: Any, against: Sequence[str], dynamax_within: float = AGREEMENT
+) -> float:
     rivals = {"hmmviz": peers.ours(work, model, obs)}
     for peer in against:
         rivals[peer] = (
@@ -58,8 +62,9 @@ def speed_up(work: str, model: hv.HMM, obs: Any, against: Sequence[str]) -> floa
         )
     seconds, answers = race(rivals)
     for peer in against:
+        within = dynamax_within if peer == "dynamax" else AGREEMENT
         np.testing.assert_allclose(
-            answers[peer], answers["hmmviz"], 1e-6, 1e-9, err_msg=f"{work}, {peer}"
+            answers[peer], answers["hmmviz"], within, 1e-9, err_msg=f"{work}, {peer}"
         )
     return min(seconds[peer] for peer in against) / seconds["hmmviz"]
 
@@ -87,17 +92,20 @@ def long_runs() -> Iterator[list[str]]:
 
 
 def overfitting() -> Iterator[list[str]]:
-    """With thousands of symbols, EM drives many probabilities through the smallest floats to 0."""
+    """With thousands of symbols, EM drives many probabilities through the smallest floats to 0.
+
+    dynamax then drifts from hmmlearn's answer and ours, so it need only come within 1%.
+    """
+    compared = partial(speed_up, "Baum-Welch", against=["scaling", "dynamax"], dynamax_within=0.01)
     for n, symbols in ((3, 5000), (16, 4000)):
         table = np.random.default_rng(0).dirichlet(np.ones(symbols), n)
         dense = random_model("categorical", n).replace(emission=hv.Categorical(table))
-        against = ["scaling", "dynamax"]
         for name, model in (("", dense), (", zeros in A and B", sparse_model(n, symbols))):
             obs = sampled(model, 10**4)
             with patch("benchmarks.peers.ITERATIONS", 200):
-                whole = speed_up("Baum-Welch", model, obs, against)
+                whole = compared(model, obs)
             with patch("benchmarks.peers.ITERATIONS", 20):
-                late = speed_up("Baum-Welch", hv.baum_welch(model, obs, 200, 0).model, obs, against)
+                late = compared(hv.baum_welch(model, obs, 200, 0).model, obs)
             figures = (ratio(value, MUST["Baum-Welch"]) for value in (whole, late))
             yield [f"N = {n}, {symbols:,} symbols{name}", *figures]
 
