@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 
 CORES = os.cpu_count() or 1
-WORTH_A_THREAD = 500_000  # steps × (states + 2)²: about what waking a thread costs
+WORTH_A_THREAD = 1_500_000  # steps × (states + 2)²: about what waking a thread costs
 BLOCK = 200_000  # numbers: worth a thread, and still in the cache for a second pass
 
 _pool = ThreadPoolExecutor(max(CORES - 1, 1), thread_name_prefix="hmmviz-kernel")
