@@ -1,4 +1,4 @@
-"""Any step for `gather`, one at a time: with low rows, lifts, and weights that underflow."""
+"""Any step for `gather`, one at a time: with deep entries, lifts, and weights that underflow."""
 
 import math
 from collections.abc import Sized

@@ -35,6 +35,7 @@ from hmmviz.kernels.rows import (
 from hmmviz.kernels.tiny_shares import LOG_ZERO, SAFE_TOTAL, Passes, has_safe_total
 
 LONGEST = 128  # steps, so that rounding cannot move the total far
+MOST_HELD = 64  # states; more would overflow a thread's stack with a run's N×N sums
 ACCURATE = -700.0  # a log weight above this has an accurate float for its weight
 
 
@@ -105,7 +106,8 @@ def take_plain_run(
     # Its own rows, as those that a careful step can see would not stay in registers.
     left, right = scratch(states, BLOCK_AND_ONE), scratch(states, BLOCK)
     steps, held, so_far = block_steps(states), scratch(states, states), load(states, block[0], 0)
-    for i in range(len(states) if with_pairs else 0):
+    is_held, origins = len(states) <= MOST_HELD, len(states) if with_pairs else 0
+    for i in range(origins if is_held else 0):
         store(held, i, scale * 0.0)
     for first in range(begin, stop, steps):
         store(left, 0, so_far)
@@ -116,9 +118,12 @@ def take_plain_run(
             record(states, sums, rows, t, so_far * beta)
             store(right, k, onward)
             store(left, k + 1, so_far)
-        for i in range(len(states) if with_pairs else 0):
-            add_to(states, held, i, products(states, left, right, i))
-    for i in range(len(states) if with_pairs else 0):
+        for i in range(origins):
+            if is_held:
+                add_to(states, held, i, products(states, left, right, i))
+            else:
+                add_pairs(states, pairs, matrix, i, products(states, left, right, i))
+    for i in range(origins if is_held else 0):
         add_pairs(states, pairs, matrix, i, load(states, held, i))
     store(block[0], 0, so_far)
     store(block[2], 1, so_far * load(states, betas, stop - 1))

@@ -82,9 +82,8 @@ def look_again(states: Sized, way: Way, seen: Seen, t: int, sparse: bool) -> Non
     here, there, value = t & wrap, (t + direction) & wrap, entry(rows, t)
     before, row, held = load(states, table, here), load(states, table, there), scratch(states, 1)
     counted = as_counted(states, way, seen, t, row) if sparse else row
-    if not all_above(counted, 0.0) and all_above(
-        before, -1.0
-    ):  # a deep entry will need logs anyway
+    # After a deep entry, which is below −1, the zeros will need logs anyway.
+    if not all_above(counted, 0.0) and all_above(before, -1.0):
         live = ones_above(before, 0.0) * ones_above(load(states, log_weight, value), -math.inf)
         counted = larger(row, _unreachable(states, matrix, live))
     is_bright = lanes(states) == 1 and greatest(row) > FADED

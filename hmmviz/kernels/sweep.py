@@ -90,15 +90,13 @@ def sweep(
                 _begin(states, ahead, first & wrap, start[model])
             if backwards:
                 _begin(states, back, last & wrap, closing[model])
-            k = 0
+            k, choices = 0, (forwards, backwards, sparse)
             while k < last - first:
                 # Given as constants, the usual choices leave a few states a loop with no branches.
                 if len(states) <= VERY_FEW and forwards and backwards and not sparse:
                     k = _run(states, ahead, back, seen, first, last, k, (True, True, False))
                 else:
-                    k = _run(
-                        states, ahead, back, seen, first, last, k, (forwards, backwards, sparse)
-                    )
+                    k = _run(states, ahead, back, seen, first, last, k, choices)
                 if forwards:
                     look_again(states, ahead, seen, first + k, sparse)
                 if backwards:

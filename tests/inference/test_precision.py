@@ -12,6 +12,7 @@ import hmmviz as hv
 from hmmviz.arrays import normalised
 from hmmviz.inference import score_path
 from hmmviz.inference.evidence import MANY_SYMBOLS
+from hmmviz.kernels.plain_runs import MOST_HELD
 from hmmviz.learning.bound import Expectation
 from tests.support import FAMILIES, high_precision, random_case, random_model, random_rows, seeds
 
@@ -161,6 +162,12 @@ def test_late_iterations_whose_chances_decay_to_nothing(n):
     models = hv.baum_welch(model, steps, 400, 0).models
     late = next(m for m in models if ((m.emission.table > 0) & (m.emission.table < 1e-280)).any())
     assert_exact(late, steps)
+
+
+def test_more_states_than_a_run_holds_sums_for(run_kernels):
+    run_kernels("python")
+    model = random_model(np.random.default_rng(0), "categorical", MOST_HELD + 1)
+    assert_exact(model, np.arange(18)[:, None] % 3)
 
 
 def test_small_entries_that_are_still_accurate_need_no_repair(every_way):
