@@ -135,5 +135,6 @@ class Sweeps:
             return part(0, obs.steps)
         middle = obs.steps // 2
         early, late = run_all([partial(part, 0, middle), partial(part, middle, obs.steps)])
-        occupancy = early.occupancy if by_step else early.occupancy + late.occupancy
-        return Counts(early.start + late.start, early.outgoing + late.outgoing, occupancy)
+        if not by_step:
+            np.add(early.occupancy, late.occupancy, out=early.occupancy)
+        return Counts(early.start + late.start, early.outgoing + late.outgoing, early.occupancy)

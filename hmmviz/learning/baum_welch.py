@@ -13,7 +13,7 @@ from hmmviz.inference.evidence import Evidence
 from hmmviz.inference.impossible import impossibility
 from hmmviz.inference.sweeps import Sweeps
 from hmmviz.learning.em_step import EM
-from hmmviz.learning.history import History
+from hmmviz.learning.history import History, keeping_interval
 from hmmviz.limits import check_count
 from hmmviz.model import HMM, ObservationsLike
 from hmmviz.model.batch import Batch, lanes_for
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 MAX_ITER = 1000
 TOLERANCE = 1e-6  # plateaus that EM later leaves can gain as little as 10⁻⁴ an iteration
-KEPT_PARAMETERS = 20_000_000
 
 Progress = Callable[[int, int], object]  # (done, at most); a true result stops the work
 StopReason = Literal["converged", "max_iter", "stopped", "identical_states"]
@@ -86,8 +85,7 @@ def baum_welch(
     """
     check_settings(max_iter, tol)
     em = EM(model, model.observe(obs), fixed, pseudocount)
-    size = model.outgoing.size + model.emission.table.size
-    keep_every = 1 + size * max_iter // KEPT_PARAMETERS
+    keep_every = keeping_interval(model, em.obs.steps, max_iter)
     return train_together(em, [model], max_iter, tol, keep_every, progress)[0]
 
 

@@ -7,6 +7,17 @@ from hmmviz.learning.em_step import EM
 from hmmviz.model import HMM
 from hmmviz.model.batch import Batch
 
+KEPT_PARAMETERS = 20_000_000
+BULKY = 4096  # cells of an emission table
+BULKY_INTERVAL = 10
+
+
+def keeping_interval(model: HMM, steps: int, max_iter: int) -> int:
+    """Fresh memory for a table with more cells than steps can take longer than an iteration."""
+    cells = model.emission.table.size
+    least = BULKY_INTERVAL if cells > max(steps, BULKY) else 1
+    return max(least, 1 + (model.outgoing.size + cells) * max_iter // KEPT_PARAMETERS)
+
 
 class History(Sequence[HMM]):
     """Iterations that were not kept are trained again from the nearest one before."""

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -45,6 +47,19 @@ def test_iterations_that_were_not_kept_are_trained_again():
     (sparse,) = train_together(EM(model, obs), [model], 9, 0, 4, None)
     assert [sparse.models[k] for k in (7, 2, 3, -1)] == [full.models[k] for k in (7, 2, 3, -1)]
     assert full.models[0] == model
+
+
+def test_a_run_on_a_bulky_table_holds_a_fraction_of_its_models():
+    rng = np.random.default_rng(0)
+    model = coin_model().replace(emission=hv.Categorical(rng.dirichlet(np.ones(20_000), 2)))
+    obs = rng.integers(0, 20_000, 5000)
+    shorter = hv.baum_welch(model, obs, 13, 0)
+    tracemalloc.start()
+    run = hv.baum_welch(model, obs, 50, 0)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < 10 * model.emission.table.nbytes
+    assert run.models[13] == shorter.model
 
 
 def test_progress_can_stop_it():
