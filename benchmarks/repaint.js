@@ -3,8 +3,8 @@
   const look = () =>
     [...document.querySelectorAll(selector)].map((part) =>
       [part.textContent, ...[...part.querySelectorAll("image")].map((image) => image.getAttribute("href")),
-       ...[...part.querySelectorAll(".js-line, .traces path, .shapelayer path, .cells path")].map((line) => line.getAttribute("d") + line.getAttribute("fill"))].join());
-  const drawn = () => [...document.querySelectorAll(".plot, .stPlotlyChart")].filter((plot) => plot.querySelector(".trace, .hm, .cells path, .contour, .shapelayer path")).length;
+       ...[...part.querySelectorAll(".js-line, .traces path, .shapes path, .cells path")].map((line) => line.getAttribute("d") + line.getAttribute("fill"))].join());
+  const drawn = () => [...document.querySelectorAll(".plot, .stPlotlyChart")].filter((plot) => plot.querySelector(".trace, .hm, .cells path, .contour, .shapes path")).length;
   const [before, figures] = [look(), drawn()];
   window.repaint = new Promise((done) => {
     const begin = ({ timeStamp }) => {

@@ -17,7 +17,10 @@ from hmmviz.figures.theme import (
     figure,
     legend,
     line,
+    live,
+    padded,
     points,
+    steady,
     text,
     width_of,
 )
@@ -84,7 +87,8 @@ def surprise_curve(surprise: Surprise, timeline: Timeline, offset: int = 0) -> S
     data.append(
         line(timeline.borders[[0, -1]], expected, SECOND, 2, "dash", name="the model expects")
     )
-    return _chart(data, timeline.axis(), "−log P(o | the past)")
+    heights = padded(steady(np.concatenate([trace["y"] for trace in data])), 0.04)
+    return _chart(list(map(live, data)), timeline.axis(), "−log P(o | the past)", range=heights)
 
 
 def residual_plot(residuals: Floats) -> Spec:

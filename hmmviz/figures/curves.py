@@ -18,8 +18,10 @@ from hmmviz.figures.theme import (
     labels,
     legend,
     line,
+    live,
     padded,
     points,
+    steady,
     width_of,
 )
 from hmmviz.figures.timeline import Timeline
@@ -67,7 +69,7 @@ def training_curve(training: Training, truth: float | None = None, height: int =
     y, with_prior = training.objectives[x], bool(training.em.pseudocount)
     mode = "lines+markers" if len(x) <= 30 else "lines"
     data = [line(x, y, INK, 2.5, mode=mode, marker={"size": 5}, hoverinfo="x+y")]
-    span, levels = [0, max(training.iterations, 1)], list(y)
+    span, levels = steady([0, max(training.iterations, 1)]), list(y)
     if with_prior:
         data[0] |= {"name": "ℓ + log prior", "showlegend": True}
         data.append(line(x, training.log_likelihoods[x], EDGE, 1.5, name="ℓ"))
@@ -76,9 +78,9 @@ def training_curve(training: Training, truth: float | None = None, height: int =
         data.append(line(span, [truth] * 2, SECOND, 1.5, "dash", name="true model"))
         levels.append(truth)
     iterations = axis("iteration", range=padded(span, 0.03), **_whole_ticks(span[1]))
-    objective = likelihood_axis("objective" if with_prior else "log-likelihood ℓ", levels)
+    objective = likelihood_axis("objective" if with_prior else "log-likelihood ℓ", steady(levels))
     return figure(
-        data,
+        [live(trace) for trace in data],
         height,
         margin_for(objective, 22 if len(data) > 1 else 6),
         xaxis=iterations,
@@ -161,5 +163,5 @@ def underflow_curve(solution: Solution) -> Spec:
     return figure(data, 200, MARGIN, xaxis=whole.axis(), yaxis=sizes, **legend())
 
 
-def _whole_ticks(most: int) -> Spec:
+def _whole_ticks(most: float) -> Spec:
     return {"dtick": 1} if most <= 8 else {"nticks": 7}

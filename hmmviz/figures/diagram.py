@@ -3,6 +3,7 @@
 Points are complex numbers here, which makes turning a multiplication.
 """
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from hmmviz.figures.theme import (
     colour,
     figure,
     labels,
-    line,
+    shape,
     text,
     width_of,
 )
@@ -32,7 +33,6 @@ LEGIBLE = 0.001  # a smaller probability is too long to write between arrows
 # The least probability of each line width.
 WIDTHS = ((0.0, 0.4), (LEGIBLE, 1.0), (0.2, 2.0), (0.55, 3.4))
 ALONG = np.linspace(0, 1, 9)
-BREAK = complex(np.nan, np.nan)
 
 
 class Spot(NamedTuple):
@@ -61,7 +61,7 @@ def diagram(model: HMM) -> Spec:
     strongest = np.argsort(-weights.ravel(), kind="stable")[:MOST_EDGES]
     edges = [divmod(int(k), n) for k in strongest if weights.flat[k] > 0]
 
-    strokes: dict[float, list[complex]] = {}
+    strokes: dict[float, str] = defaultdict(str)
     spots = []
     for i, j in sorted(edges):
         weight = float(weights[i, j])
@@ -71,7 +71,7 @@ def diagram(model: HMM) -> Spec:
             else _arc(centres[i], centres[j], radius, flat=n == 3)
         )
         width = max(width for least, width in WIDTHS if weight >= least)
-        strokes.setdefault(width, []).extend([*curve[:-1], BREAK])
+        strokes[width] += "M" + "L".join(f"{z.real:.1f},{z.imag:.1f}" for z in curve[:-1].tolist())
         heading = round(90 - np.angle(curve[-1] - curve[-2], deg=True))
         spots.append(Spot(curve[-1], size=9, symbol="arrow", angle=heading))
         if n <= 2 or (weight >= LEGIBLE and (n == 3 or len(edges) <= 8)):
@@ -87,12 +87,11 @@ def diagram(model: HMM) -> Spec:
     notes += [f"strongest {MOST_EDGES} moves"] * bool((weights > 0).sum() > MOST_EDGES)
     spots += [Spot(-1j * (height / 2 + 6), ", ".join(notes))] * bool(notes)
 
-    data = [line(*_xy(stroke), EDGE, width) for width, stroke in sorted(strokes.items())]
+    lines = [shape(stroke, EDGE, width) for width, stroke in sorted(strokes.items())]
     x, y = (axis(range=[-side / 2, side / 2], visible=False) for side in (WIDTH, height))
     bottom = 16 if n > 4 else 0
-    return figure(
-        [*data, _trace(spots)], height + bottom, (0, 0, bottom, 0), width=WIDTH, xaxis=x, yaxis=y
-    )
+    layout = {"width": WIDTH, "xaxis": x, "yaxis": y, "shapes": lines}
+    return figure([_trace(spots)], height + bottom, (0, 0, bottom, 0), **layout)
 
 
 def _label(weight: float, has_room: bool) -> str:
@@ -105,11 +104,8 @@ def _trace(spots: list[Spot]) -> Spec:
     places, texts, size, symbol, angle, fill, ring, font, ink = map(list, zip(*spots, strict=True))
     marker = {"size": size, "symbol": symbol, "angle": angle, "color": fill, "opacity": 1}
     marker["line"] = {"color": ring, "width": [2.5 if each == "circle" else 1 for each in symbol]}
-    return labels(*_xy(places), texts, font, ink, mode="markers+text", marker=marker)
-
-
-def _xy(places: list[complex]) -> tuple[Array, Array]:
-    return np.real(places).round(1), np.imag(places).round(1)
+    x, y = np.real(places).round(1), np.imag(places).round(1)
+    return labels(x, y, texts, font, ink, mode="markers+text", marker=marker)
 
 
 def _arc(start: complex, end: complex, radius: float, flat: bool) -> tuple[Array, complex]:

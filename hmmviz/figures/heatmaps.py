@@ -15,6 +15,7 @@ from hmmviz.figures.theme import (
     figure,
     labels,
     line,
+    live,
     state_label,
     text,
     width_of,
@@ -52,9 +53,10 @@ def gamma_map(
     if timeline.size <= NUMBERED_STEPS:  # a line would run through the numbers
         left, right, top, bottom = left + 0.03, right - 0.03, y - 0.44, y + 0.44
         outline = segments(left, right, right, left, left), segments(top, top, bottom, bottom, top)
-        data.append(line(*outline, ACCENT, 2.5))
+        route = line(*outline, ACCENT, 2.5)
     else:
-        data.append(line(timeline.borders, np.append(y, y[-1]), ACCENT, 2, line={"shape": "hv"}))
+        route = line(timeline.borders, np.append(y, y[-1]), ACCENT, 2, line={"shape": "hv"})
+    data.append(live(route))
     names = [state_label(posterior.model.states, i) for i in rows]
     return _stacked(data, timeline, names, max(20, min(36, 90 // len(rows))), with_axis, True)
 

@@ -15,6 +15,7 @@ from hmmviz.figures.theme import (
     line,
     live,
     points,
+    shape,
     state_label,
     width_of,
 )
@@ -107,14 +108,9 @@ class Trellis:
             ],
             dtype=str,
         )
+        thinning = 1 if self.is_numbered else 0.5
         return [
-            {
-                "type": "path",  # one SVG element, where a trace would make one for each edge
-                "path": "".join(moves[style == k]),
-                "layer": "below",
-                "line": {"color": EDGE, "width": width if self.is_numbered else width / 2},
-                "opacity": opacity,
-            }
+            shape("".join(moves[style == k]), EDGE, width * thinning, opacity=opacity)
             for k, (_, width, opacity) in enumerate(EDGE_STYLES)
             if (style == k).any()
         ]

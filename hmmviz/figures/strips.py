@@ -14,7 +14,9 @@ from hmmviz.figures.theme import (
     figure,
     labels,
     line,
+    live,
     points,
+    shape,
     text,
     width_of,
 )
@@ -55,7 +57,7 @@ def path_strips(
     if differing is not None:
         x = timeline.centres[timeline.reduce(np.logical_or, differing[timeline.steps])]
         marker = {"symbol": "triangle-down", "size": 9 if timeline.size <= 64 else 6, "color": INK}
-        data.append(points(x, np.full(len(x), -0.8), marker))
+        data.append(live(points(x, np.full(len(x), -0.8), marker)))
     for row, name in enumerate(paths):
         if impossible and name in impossible and len(impossible[name]):
             data.append(_crosses(impossible[name], row, timeline))
@@ -99,14 +101,8 @@ def overview(gamma: Floats, states: tuple[str, ...], whole: Timeline) -> Spec:
         )
     tops = (1 - np.cumsum(shares, axis=1) + shares).round(3).T.tolist()
     rights = whole.borders[1:].tolist()
-    # Shapes, unlike traces, can change without Plotly drawing the axes again.
     bands = [
-        {
-            "type": "path",
-            "path": f"M-0.5,0{''.join(map('V{}H{}'.format, top, rights))}V0Z",
-            "fillcolor": colour(state),
-            "line": {"width": 0},
-        }
+        shape(f"M-0.5,0{''.join(map('V{}H{}'.format, top, rights))}V0Z", fillcolor=colour(state))
         for state, top in enumerate(tops)
     ]
     steps = whole.axis() | {"title": {"text": ""}}

@@ -140,16 +140,35 @@ def labels(x: Any, y: Any, texts: Any, size: Any = 14, colour: Any = INK, **sett
 
 
 def live(trace: Spec) -> Spec:
-    """Have the player draw a line, circles or both, on axes with a range (see `web/traces.js`)."""
+    """Have the player draw a line, markers or both, on axes with a range (see `web/traces.js`)."""
     return trace | {"meta": "live"}
+
+
+def shape(path: str, colour: str = CLEAR, width: float = 0, **settings: Any) -> Spec:
+    """A path of M, L, H, V and Z, in the units of axes with a range (see `web/shapes.js`)."""
+    outline = {"color": colour, "width": width}
+    return {"type": "path", "path": path, "layer": "below", "line": outline} | settings
 
 
 def padded(values: Any, share: float = 0.07) -> list[float]:
     """An axis range with room around the finite values."""
-    finite = [float(value) for value in values if math.isfinite(value)] or [0.0]
-    low, high = min(finite), max(finite)
+    low, high = _ends(values)
     room = share * (high - low if high - low > 1e-9 * abs(high) else max(abs(high) * 0.01, 1))
     return [low - room, high + room]
+
+
+def steady(values: Any) -> list[float]:
+    """Round ends around the finite values, so that an axis holds still through most of a drag."""
+    low, high = _ends(values)
+    if high - low <= 1e-9 * max(abs(high), 1):
+        return [low, high]
+    step = 2 ** math.floor(math.log2(high - low)) / 4
+    return [math.floor(low / step) * step, math.ceil(high / step) * step]
+
+
+def _ends(values: Any) -> tuple[float, float]:
+    finite = [float(value) for value in values if math.isfinite(value)] or [0.0]
+    return min(finite), max(finite)
 
 
 PALETTE = {"light": variables(False), "dark": variables(True), "swaps": DARK}

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from benchmarks.serving import settle
+
 # Has Plotly draw the whole figure that its Save button would be given, in the same place.
 BY_PLOTLY = """async (plot) => {
     let figure;
@@ -43,18 +45,27 @@ def test_heatmaps_look_as_plotly_draws_them(visit, preset):
 
 
 @pytest.mark.parametrize(
-    ("page", "preset"), [("", "boxes_training"), ("", "casino"), ("why_em_works", "three_coins")]
+    ("page", "preset"),
+    [
+        ("", "boxes_training"),
+        ("", "casino"),
+        ("why_em_works", "three_coins"),
+        ("train", "boxes_training"),
+        ("check", "ice_cream"),
+    ],
 )
-def test_live_traces_look_as_plotly_draws_them(visit, page, preset):
+def test_live_traces_and_shapes_look_as_plotly_draws_them(visit, page, preset):
     tab = visit(page)
     tab.choose("Preset", preset)
-    if page:
+    tab.page.locator('[data-cell="transition:0:0"]').press("Shift+ArrowDown")  # which moves axes
+    settle(tab.page)
+    if page == "why_em_works":
         tab.field("Position").fill("7")  # with earlier bounds, which fade
-    plots = tab.page.locator(".plot:has(.traces circle)").element_handles()
+    plots = tab.page.locator(".plot:has(.traces *, .shapes *)").element_handles()
     assert plots
     for plot in plots:
         assert share_unlike_plotly(plot, levels=24) < 0.0001  # curved edges are smoothed unalike
-        assert plot.query_selector(".scatterlayer .point")
+        assert plot.query_selector(".scatterlayer .trace, .shapelayer path")
 
 
 @pytest.mark.parametrize(("page", "slot"), [("train", "gamma"), ("why_em_works", "climb")])
@@ -67,3 +78,14 @@ def test_going_back_to_a_frame_leaves_nothing_of_later_ones(visit, page, slot):
         seen.append(pixels(figure))
     assert (seen[0] != seen[1]).any()
     assert (seen[0] == seen[2]).all()
+
+
+def test_a_frame_of_training_has_its_own_arrows(visit):
+    tab = visit()
+    tab.choose("Preset", "boxes_training")
+    arrows = tab.page.locator("[data-slot=diagram] .shapes")
+    untrained = arrows.inner_html()
+    tab.go("Train")
+    assert arrows.inner_html() != untrained
+    tab.field("Position").fill("0")
+    assert arrows.inner_html() == untrained

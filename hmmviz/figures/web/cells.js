@@ -4,8 +4,7 @@
 // The figure without its heatmaps, and those. They give their cells' edges and their colours' range.
 export function withoutCells({ data, layout }) {
   const maps = data.filter((trace) => trace.type === "heatmap");
-  const paper = maps.length ? { paper_bgcolor: "rgba(0,0,0,0)" } : {};
-  return [{ data: data.filter((trace) => !maps.includes(trace)), layout: { ...layout, ...paper } }, maps];
+  return [{ data: data.filter((trace) => !maps.includes(trace)), layout }, maps];
 }
 
 // One path for each colour, which is at most a few hundred, however many cells there are.

@@ -24,17 +24,18 @@ function morphChildren(parent, wanted) {
 }
 
 function morphNode(node, next) {
-  if (node.isEqualNode(next) && !node.matches?.(`${FIELDS}, :has(${FIELDS})`)) return node;
+  if (!node.matches?.(FIELDS) && !node.querySelector?.(FIELDS) && node.isEqualNode(next)) return node;
   if (node.nodeType !== Node.ELEMENT_NODE) {
     if (node.data !== next.data) node.data = next.data;
     return node;
   }
   const value = next.value;
-  for (const { name } of [...node.attributes]) {
+  for (const name of node.getAttributeNames()) {
     if (!next.hasAttribute(name) && name !== "open") node.removeAttribute(name);
   }
-  for (const { name, value } of next.attributes) {
-    if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+  for (const name of next.getAttributeNames()) {
+    const wanted = next.getAttribute(name);
+    if (node.getAttribute(name) !== wanted) node.setAttribute(name, wanted);
   }
   if (!("slot" in node.dataset)) morphChildren(node, next);
   if (node.matches(FIELDS) && !node.beingEdited) setValue(node, value);

@@ -2,9 +2,11 @@
 import { cells, withoutCells } from "./cells.js";
 import { element, morph } from "./dom.js";
 import { lettering, withoutLettering } from "./lettering.js";
+import { shaped } from "./shapes.js";
 import { traced, withoutLive } from "./traces.js";
 
 const SVG = "http://www.w3.org/2000/svg";
+const CLEAR = "rgba(0,0,0,0)";
 const AXIS_HEIGHT = 44;
 
 export class Plot {
@@ -12,11 +14,10 @@ export class Plot {
     this.node = element("div", { class: "plot" });
     // Plotly measures its element at each drawing, which lays the page out, unless it once had no size.
     this.graph = element("div", { "aria-hidden": "true", style: "width:0;height:0" });
-    this.cells = element("svg", { class: "cells", "aria-hidden": "true" }, SVG);
-    this.traces = element("svg", { class: "traces", "aria-hidden": "true" }, SVG);
-    this.overlay = element("svg", { class: "marks", "aria-hidden": "true" }, SVG);
+    const layer = (name) => element("svg", { class: name, "aria-hidden": "true" }, SVG);
+    [this.shapes, this.cells, this.traces, this.overlay] = ["shapes", "cells", "traces", "marks"].map(layer);
     this.letters = element("div", { class: "letters", "aria-hidden": "true" });
-    this.node.append(this.cells, this.graph, this.traces, this.letters, this.overlay, this.saveButtons(name));
+    this.node.append(this.shapes, this.cells, this.graph, this.traces, this.letters, this.overlay, this.saveButtons(name));
     // Asking for the width at each drawing would force the page to be laid out each time.
     new ResizeObserver(([{ contentRect }]) => {
       const before = this.room;
@@ -46,7 +47,8 @@ export class Plot {
     this.width = spec.layout.width ?? (this.room ||= this.node.clientWidth);
     if (!this.width) return;
     this.figure = this.coloured(spec, swaps);
-    const [rest, maps] = withoutCells(this.figure);
+    const { shapes = [], ...layout } = this.figure.layout;
+    const [rest, maps] = withoutCells({ data: this.figure.data, layout: { ...layout, paper_bgcolor: CLEAR } });
     const [unlettered, lettered] = withoutLettering(rest);
     const [bare, live] = withoutLive(unlettered);
     const text = JSON.stringify(bare);
@@ -55,10 +57,11 @@ export class Plot {
       Object.assign(this.node.style, { width: spec.layout.width ? `${this.width}px` : "", height: `${spec.layout.height}px` });
       render(this.graph, text);
     }
+    fill(this.shapes, shapes.map((shape) => shaped(shape, this.scales())));
     fill(this.cells, maps.map((map) => cells(map, this.scales())));
     fill(this.traces, live.map((trace) => traced(trace, this.scales())));
     morph(this.letters, lettered.length ? lettering(lettered, spec.layout.font.family, this.scales()) : "");
-    this.overlay.replaceChildren(...marks.flatMap((mark) => this.shapes(mark)));
+    this.overlay.replaceChildren(...marks.flatMap((mark) => this.marked(mark)));
   }
 
   coloured({ data, layout }, swaps) {
@@ -82,7 +85,7 @@ export class Plot {
     return [x.value((event.clientX - frame.left) / zoom), y.value((event.clientY - frame.top) / zoom)];
   }
 
-  shapes(mark) {
+  marked(mark) {
     const [x, y] = this.scales();
     const style = mark.tone ? `--tone:${mark.tone}` : "";
     const shape = (name, rest) => element(name, { class: mark.kind, style, ...rest }, SVG);
@@ -119,8 +122,8 @@ function fill(layer, parts) {
 
 function render(node, text) {
   const { data, layout } = JSON.parse(text);
-  // Without a revision, Plotly takes every array for new, and redraws all when only a shape moved.
-  layout.datarevision = JSON.stringify([data, { ...layout, shapes: null }]);
+  // Without a revision, Plotly takes every array for new, and redraws all when only a range moved.
+  layout.datarevision = JSON.stringify([data, layout], (key, value) => (key === "range" ? null : value));
   // Given only once: a new config makes Plotly forget that.
   Plotly.react(node, data, layout, node.data ? undefined : { staticPlot: true, showSendToCloud: false });
 }

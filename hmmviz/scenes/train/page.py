@@ -235,6 +235,11 @@ def _moment(workspace: Workspace, training: Training, pace: str) -> Moment:
 
 
 def _without_layouts(layer: Layer) -> Layer:
-    """Frames share their layouts with the base, and marks stay clear where they add none."""
-    slots = {k: {"data": v["data"]} if isinstance(v, dict) else v for k, v in layer.slots.items()}
+    """Frames use the base's layouts that hold no shapes. Marks stay clear where they add none."""
+    slots = {
+        name: {"data": part["data"]}
+        if isinstance(part, dict) and "shapes" not in part["layout"]
+        else part
+        for name, part in layer.slots.items()
+    }
     return replace(layer, slots=slots, marks={"gamma": [], "xi": []} | layer.marks)
