@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
+import numpy as np
 import psutil
 from playwright.sync_api import Browser, Page
 
 import hmmviz as hv
 from benchmarks.serving import HMMVIZ, ROOT, SCREEN, Server, chromium, serving, settle
-from benchmarks.timing import print_table, ratio
+from benchmarks.timing import marked, print_table, ratio
 from hmmviz.io import Store
 from hmmviz.learning.starts import perturbed
 from hmmviz.model.edits import resized
@@ -24,6 +25,9 @@ STOCK += ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false", "--s
 STOCK_FOLDER = ROOT / "benchmarks" / "stock"
 WATCH = (ROOT / "benchmarks" / "repaint.js").read_text()
 PLOTS, CELL = ":is(.plot, .stPlotlyChart)", '[data-cell="transition:0:0"]'
+# The pages that redraw on an edit, with how many of their figures every edit must change.
+FIGURES = {"trellis": 2, "posteriors": 2, "train": 1, "why_em_works": 1, "check": 1}
+PLAYED = ("trellis", "train", "why_em_works")
 ROUNDS, EDITS, WARM_UP = 5, 13, 6
 WAVE = """async (cell) => {
     const middle = document.querySelector(cell).getBoundingClientRect().x;
@@ -97,12 +101,11 @@ def sampled(states: int, steps: int) -> Workspace:
 
 def edits(bench: Bench, baseline: Page) -> Iterator[list[object]]:
     """The median of several rounds, in which all take turns, as the machine's speed drifts."""
-    figures = {"trellis": 2, "posteriors": 2, "train": 1, "why_em_works": 1, "check": 1}
-    names = tuple(figures)  # with how many of each page's figures every edit must change
+    names = tuple(FIGURES)
     rounds = [
         [
             stock_edits(baseline),
-            *(our_edits(bench.open(sampled(3, 10), name), count=figures[name]) for name in names),
+            *(our_edits(bench.open(sampled(3, 10), name), count=FIGURES[name]) for name in names),
         ]
         for _ in range(ROUNDS)
     ]
@@ -116,16 +119,18 @@ def edits(bench: Bench, baseline: Page) -> Iterator[list[object]]:
 
 def lengths(bench: Bench) -> Iterator[list[object]]:
     for name in ("trellis", "posteriors"):
-        short, long = (our_edits(bench.open(sampled(4, steps), name))[0] for steps in (10, 10**6))
+        cases = sampled(4, 10), sampled(4, 10**6)
+        rounds = [[our_edits(bench.open(case, name))[0] for case in cases] for _ in range(3)]
+        short, long = map(median, zip(*rounds, strict=True))
         yield [PAGES[name], f"{short:.0f}", f"{long:.0f}", f"{long / short:.1f}×"]
 
 
-def rate(page: Page, act: Callable[[Page], None]) -> str:
+def rate(page: Page, act: Callable[[Page], None]) -> float:
     page.evaluate(COUNT_PAINTS)
     act(page)
     frames = sorted(set(page.evaluate("paints")))
     settle(page)
-    return f"{1000 * (len(frames) - 1) / (frames[-1] - frames[0]):.0f} a second"
+    return float(1000 * (len(frames) - 1) / (frames[-1] - frames[0]))
 
 
 def drag(page: Page) -> None:
@@ -162,17 +167,30 @@ def responses(bench: Bench) -> Iterator[list[object]]:
         "Step to the next cell",
         timed(page, [lambda: page.keyboard.press("ArrowRight")], ".formula"),
     ]
-    for name in ("trellis", "posteriors"):
-        for preset in (PRESETS["weather"], PRESETS["boxes_training"]):
-            page = bench.open(preset.workspace, name)
-            yield [f"Drag a value on {PAGES[name]}: {preset.title}", rate(page, drag)]
-    for name in ("trellis", "train", "why_em_works"):
-        for preset in (PRESETS["ice_cream"], PRESETS["boxes_training"]):
-            page = bench.open(preset.workspace.viewing(stepping="cell"), name)
-            yield [f"Play {PAGES[name]} at full speed: {preset.title}", rate(page, play)]
     for picture, name in (("climb", "the bounds"), ("landscape", "the 100×100 landscape")):
         page = bench.open(coins.viewing(em_picture=picture), "why_em_works")
         yield [f"Edit to {name}, three coins", f"{our_edits(page, '.stage .stats')[0]:.0f} ms"]
+
+
+def rates(bench: Bench) -> Iterator[list[object]]:
+    """The median of three rounds, in which all take turns."""
+    works = [("Drag a value on", name, drag, "weather", 15) for name in FIGURES]
+    works += [("Play", name, play, "ice_cream", 30) for name in PLAYED]
+
+    def measured(name: str, act: Callable[[Page], None], preset: str) -> float:
+        workspace = PRESETS[preset].workspace
+        stepped = workspace.viewing(stepping="cell") if act is play else workspace
+        return rate(bench.open(stepped, name), act)
+
+    rounds = [
+        [
+            [measured(name, act, p) for p in (small, "boxes_training")]
+            for _, name, act, small, _ in works
+        ]
+        for _ in range(3)
+    ]
+    for (verb, name, *_, must), figures in zip(works, np.median(rounds, 0).round(), strict=True):
+        yield [f"{verb} {PAGES[name]}", *(marked(f"{each:.0f}", each >= must) for each in figures)]
 
 
 def memory(bench: Bench) -> list[object]:
@@ -223,6 +241,7 @@ def main() -> None:
                 lengths(bench),
             )
             print_table("At textbook sizes", ["", "measured"], responses(bench))
+            print_table("Repaints a second", ["", "2 states", "3 states, 20 steps"], rates(bench))
             print_table("Memory", ["", "measured"], [memory(bench)])
 
 

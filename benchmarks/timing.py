@@ -35,9 +35,12 @@ def race(rivals: Mapping[str, Callable[[], Any]]) -> tuple[dict[str, float], dic
 
 
 def ratio(value: float, must: float) -> str:
-    """A speed-up, in bold if it misses what it must reach."""
-    text = f"{value:.1f}×" if value < 100 else f"{value:.0f}×"
-    return text if value >= must else f"**{text}**"
+    return marked(f"{value:.1f}×" if value < 100 else f"{value:.0f}×", value >= must)
+
+
+def marked(figure: str, is_met: bool) -> str:
+    """In bold if it misses what it must reach."""
+    return figure if is_met else f"**{figure}**"
 
 
 def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
