@@ -1,6 +1,6 @@
 """The engine against hmmlearn and dynamax. Every figure is the peer's time over ours."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 from unittest.mock import patch
@@ -9,7 +9,7 @@ import numpy as np
 
 import hmmviz as hv
 from benchmarks import peers
-from benchmarks.timing import MUST, print_table, race, ratio
+from benchmarks.timing import MUST, Outcome, Rivals, from_rest, print_table, race, ratio
 from hmmviz.arrays import normalised
 from hmmviz.kernels.dispatch import prepare, settle
 from hmmviz.learning.starts import random_start, with_structure
@@ -51,7 +51,12 @@ def must(work: str, model: hv.HMM) -> float:
 
 
 def speed_up(
-    work: str, model: hv.HMM, obs: Any, against: Sequence[str], dynamax_within: float = AGREEMENT
+    work: str,
+    model: hv.HMM,
+    obs: Any,
+    against: Sequence[str],
+    dynamax_within: float = AGREEMENT,
+    timer: Callable[[Rivals], Outcome] = race,
 ) -> float:
     rivals = {"hmmviz": peers.ours(work, model, obs)}
     for peer in against:
@@ -60,7 +65,7 @@ def speed_up(
             if peer == "dynamax"
             else peers.hmmlearn(work, model, obs, peer)
         )
-    seconds, answers = race(rivals)
+    seconds, answers = timer(rivals)
     for peer in against:
         within = dynamax_within if peer == "dynamax" else AGREEMENT
         np.testing.assert_allclose(
@@ -108,6 +113,15 @@ def overfitting() -> Iterator[list[str]]:
                 late = compared(hv.baum_welch(model, obs, 200, 0).model, obs)
             figures = (ratio(value, MUST["Baum-Welch"]) for value in (whole, late))
             yield [f"N = {n}, {symbols:,} symbols{name}", *figures]
+
+
+def after_a_rest() -> Iterator[list[str]]:
+    rested = partial(speed_up, against=["scaling", "dynamax"], timer=from_rest)
+    for family, n in (("categorical", 3), ("gaussian", 16)):
+        model = random_model(family, n)
+        obs = sampled(model, 10**6)
+        figures = (ratio(rested(work, model, obs), must(work, model)) for work in peers.WORKS)
+        yield [f"{family}, N = {n}", *figures]
 
 
 def short_sequences() -> Iterator[list[str]]:
@@ -206,6 +220,8 @@ def main() -> None:
         ["", "the first 200 iterations", "the next 20"],
         overfitting(),
     )
+    title = "One call after a rest, T = 1,000,000, against the faster peer"
+    print_table(title, ["", *peers.WORKS], after_a_rest())
     print_table("Short sequences, against hmmlearn", headings, short_sequences())
     print_table("Left to right, T = 10,000, against hmmlearn's log mode", headings, underflowing())
     print_table(

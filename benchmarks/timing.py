@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from statistics import median
 from typing import Any
 
 from hmmviz.kernels.dispatch import settle
@@ -11,10 +12,17 @@ ROUNDS = 5
 LEAST_SECONDS = 0.02  # for each rival in each round
 PATIENCE = 1.0  # a rival that has had this many seconds gets no more rounds
 LONG = 5.0  # seconds; a rival this slow, and far behind the runner-up, is not run again
+REST = 4.0  # seconds
+
+Rivals = Mapping[str, Callable[[], Any]]
+Outcome = tuple[dict[str, float], dict[str, Any]]  # seconds, and answers
 
 
-def race(rivals: Mapping[str, Callable[[], Any]]) -> tuple[dict[str, float], dict[str, Any]]:
-    """Each rival's best time, taking turns after a warm-up, and what each returned."""
+def race(rivals: Rivals) -> Outcome:
+    """Each rival's best time, taking turns after a warm-up, and what each returned.
+
+    A turn has two calls or more, as the first may have to win its memory back (see `from_rest`).
+    """
     results, best = {}, {}
     for name, run in rivals.items():
         began = time.perf_counter()
@@ -25,13 +33,28 @@ def race(rivals: Mapping[str, Callable[[], Any]]) -> tuple[dict[str, float], dic
     settle()
     for _ in range(ROUNDS):
         for name, run in rivals.items():
-            until = spent[name] + LEAST_SECONDS
-            while spent[name] < min(until, PATIENCE):
-                began = time.perf_counter()
-                run()
-                seconds = time.perf_counter() - began
+            until, calls = min(spent[name] + LEAST_SECONDS, PATIENCE), 0
+            while spent[name] < until or (calls == 1 and best[name] < LONG):
+                seconds, calls = _timed(run), calls + 1
                 best[name], spent[name] = min(best[name], seconds), spent[name] + seconds
     return best, results
+
+
+def from_rest(rivals: Rivals) -> Outcome:
+    """The median of three calls, each after a rest in which a host can take freed memory back."""
+    results = {name: run() for name, run in rivals.items()}
+    settle()
+    times: dict[str, list[float]] = {name: [] for name in rivals}
+    for name in [*rivals] * 3:
+        time.sleep(REST)
+        times[name].append(_timed(rivals[name]))
+    return {name: median(seconds) for name, seconds in times.items()}, results
+
+
+def _timed(run: Callable[[], Any]) -> float:
+    began = time.perf_counter()
+    run()
+    return time.perf_counter() - began
 
 
 def ratio(value: float, must: float) -> str:
