@@ -77,7 +77,7 @@ class Measures:
         """Over all the sequences, so only its γ, filtered and predicted rows have a meaning."""
         if (self._sweeps.totals == -np.inf).any():
             raise impossibility(self.model, self._sweeps.evidence)
-        return Posterior(self.model, self._sweeps)
+        return Posterior.of(self.model, self._sweeps)
 
     @cached_property
     def occupancy(self) -> Floats:
@@ -91,7 +91,7 @@ class Measures:
     @cached_property
     def surprise(self) -> Surprise:
         sweeps = EM(self.model, self.simulations.observations).expect(Batch.of([self.model]))
-        levels = _surprises(Posterior(self.model, sweeps))[self.simulations.steps :]
+        levels = _surprises(Posterior.of(self.model, sweeps))[self.simulations.steps :]
         levels = levels[~np.isnan(levels)]
         return Surprise(self.step_surprises, float(levels.mean()) if len(levels) else 0.0)
 

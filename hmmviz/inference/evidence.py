@@ -1,5 +1,6 @@
 """All that inference knows of an emission family: log-likelihoods per value and state."""
 
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -44,6 +45,12 @@ class Evidence:
     @staticmethod
     def of(model: HMM, obs: Observations) -> "Evidence":
         return Evidence(model.emission, model.n_states, obs, model.emission.read(obs))
+
+    def shown_in(self, obs: Observations) -> "Evidence":
+        """For other steps with the same values."""
+        other = copy(self)
+        other.obs, other._weights = obs, self.weights
+        return other
 
     @property
     def weights(self) -> Floats:

@@ -1,7 +1,7 @@
 """α, β, γ and ξ for one sequence."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -9,6 +9,8 @@ from hmmviz.arrays import Floats, Ints, frozen, log, log_normalised
 from hmmviz.errors import HMMError
 from hmmviz.inference.evidence import Evidence, Steps, evidence_for_sweeps, one_sequence
 from hmmviz.inference.impossible import impossibility
+from hmmviz.inference.meeting import Meeting
+from hmmviz.inference.stretches import has_large_tables
 from hmmviz.inference.sweeps import Sweep, Sweeps
 from hmmviz.kernels.second_look import TRUSTED
 from hmmviz.kernels.summaries import largest_products, log_scales
@@ -25,20 +27,47 @@ ALL = slice(None)
 
 def forward_backward(model: HMM, obs: ObservationsLike) -> "Posterior":
     """What one sequence says about its hidden states."""
-    batch, sequence = Batch.of([model]), one_sequence(model, obs)
-    evidence = evidence_for_sweeps(batch, sequence)
-    sweeps = Sweeps(batch, evidence)
+    sequence = one_sequence(model, obs)
+    if not has_large_tables(model, sequence):
+        return posterior_with_tables(model, sequence)
+    table = np.empty((sequence.steps, model.n_states))
+    meeting = Meeting(model, sequence, table)
+    if not meeting.is_possible:
+        raise impossibility(model, Evidence.of(model, sequence))
+    meeting.turn_into_gamma(table)
+    posterior = Posterior(model, sequence, table)
+    posterior.log_likelihood = meeting.log_likelihood
+    return posterior
+
+
+def posterior_with_tables(model: HMM, sequence: Observations) -> "Posterior":
+    """For callers that will read α or β, which are otherwise filled again if they are large."""
+    sweeps = _sweeps(model, sequence)
     if sweeps.totals[0, 0] == -np.inf:
-        raise impossibility(model, evidence)
-    return Posterior(model, sweeps)
+        raise impossibility(model, sweeps.evidence)
+    return Posterior.of(model, sweeps)
+
+
+def _sweeps(model: HMM, sequence: Observations) -> Sweeps:
+    batch = Batch.of([model])
+    return Sweeps(batch, evidence_for_sweeps(batch, sequence))
 
 
 class Posterior:
     """Tables are T×N. The `…_at` methods give some of a table's rows without building it all."""
 
-    def __init__(self, model: HMM, sweeps: Sweeps) -> None:
-        self._model, self.sweeps = model, sweeps
-        self._gamma = frozen(sweeps.gamma()[0])
+    def __init__(self, model: HMM, obs: Observations, gamma: Floats) -> None:
+        self._model, self._obs, self._gamma = model, obs, frozen(gamma)
+
+    @classmethod
+    def of(cls, model: HMM, sweeps: Sweeps) -> Self:
+        posterior = cls(model, sweeps.evidence.obs, sweeps.gamma()[0])
+        posterior.sweeps = sweeps
+        return posterior
+
+    @cached_property
+    def sweeps(self) -> Sweeps:
+        return _sweeps(self._model, self._obs)
 
     @property
     def model(self) -> HMM:
@@ -50,7 +79,7 @@ class Posterior:
 
     @property
     def observations(self) -> Observations:
-        return self.evidence.obs
+        return self._obs
 
     @cached_property
     def log_likelihood(self) -> float:

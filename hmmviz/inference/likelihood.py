@@ -6,6 +6,8 @@ import numpy as np
 
 from hmmviz.arrays import Floats
 from hmmviz.inference.evidence import Evidence, evidence_for_sweeps
+from hmmviz.inference.meeting import Meeting
+from hmmviz.inference.stretches import fills_two_stretches
 from hmmviz.inference.sweeps import forward_only
 from hmmviz.kernels.threads import run_all, worth_splitting
 from hmmviz.model import HMM, Observations, ObservationsLike
@@ -14,7 +16,10 @@ from hmmviz.model.batch import Batch
 
 def log_likelihood(model: HMM, obs: ObservationsLike) -> float:
     """log P(O), summed over the sequences; −inf if the model cannot produce them."""
-    return float(batch_log_likelihoods(Batch.of([model]), model.observe(obs))[0])
+    observations = model.observe(obs)
+    if fills_two_stretches(model, observations):
+        return Meeting(model, observations).log_likelihood
+    return float(batch_log_likelihoods(Batch.of([model]), observations)[0])
 
 
 def log_likelihoods(model: HMM, obs: ObservationsLike) -> Floats:

@@ -13,12 +13,27 @@ from hmmviz.kernels.threads import has_idle_core, run_all, worth_splitting
 from hmmviz.model import Observations
 from hmmviz.model.batch import Batch
 
+MOST_IN_TURNS = 32  # states; with more, A and its transpose crowd each other out of the cache
+
 
 class Sweep(NamedTuple):
     """One pass, as `kernels.sweep` describes it."""
 
     table: Floats  # R×T×N
     lifts: Floats  # R×T
+
+
+class Counts(NamedTuple):
+    """Expected counts, for each of R models, or laid out like the batch if it has lanes."""
+
+    start: Floats  # R×N
+    outgoing: Floats  # shaped like the batch's
+    occupancy: Floats  # R×K×N: γ summed over the steps that show each value
+
+    @property
+    def weights(self) -> Floats:
+        """The occupancy as emission families take it, R×N×K."""
+        return self.occupancy.mT
 
 
 class Tables:
@@ -36,37 +51,36 @@ class Tables:
         self.log_matrix = np.empty(batch.transition.shape)
         self.tameness = np.empty((batch.groups, len(obs.values)))
 
-    def fill(self, batch: Batch, evidence: Evidence, split: bool = False) -> None:
-        """If `split`, the two passes each get a thread."""
-        run = partial(
-            sweep.in_lanes[batch.lanes], batch.n_states, batch.start, batch.closing,
-            batch.transition, self.transposes, self.log_matrix, evidence.weights,
-            evidence.log_weights, self.tameness, evidence.obs.codes, self.bounds, self.tables,
-            self.lifts, self.totals, steps=batch.size * evidence.obs.steps,
+    def fill(self, batch: Batch, evidence: Evidence, forwards: bool, backwards: bool) -> None:
+        sweep.in_lanes[batch.lanes](
+            batch.n_states, batch.start, batch.closing, batch.transition, self.transposes,
+            self.log_matrix, evidence.weights, evidence.log_weights, self.tameness,
+            evidence.obs.codes, self.bounds, self.tables, self.lifts, self.totals, forwards,
+            backwards, steps=batch.size * evidence.obs.steps,
         )  # fmt: skip
-        if split:
-            run_all([partial(run, True, False), partial(run, False, True)])
-        else:
-            run(True, len(self.tables) == 2)
+
+    def add_up(
+        self, batch: Batch, evidence: Evidence, begin: int, stop: int, occupancy: Floats,
+        by_step: bool, with_pairs: bool,
+    ) -> Counts:  # fmt: skip
+        """The counts of these steps, as `kernels.gather` describes them."""
+        n, matrix, obs = batch.n_states, batch.transition, evidence.obs
+        starts, ends = np.zeros(batch.start.shape), np.zeros(batch.start.shape)
+        pairs = np.zeros(matrix.shape)
+        gather.in_lanes[batch.lanes](
+            n, matrix, self.log_matrix, evidence.weights, evidence.log_weights, obs.codes,
+            obs.bounds, self.tables, self.lifts, begin, min(stop, obs.steps), by_step,
+            with_pairs, occupancy, starts, pairs, ends, steps=batch.size * obs.steps,
+        )  # fmt: skip
+        if batch.like.end is not None:
+            pairs = np.concatenate([pairs, ends.reshape(-1, n, batch.lanes)], axis=2)
+        return Counts(starts, pairs, occupancy)
 
 
 def forward_only(batch: Batch, evidence: Evidence, rows: int, bounds: Ints) -> Tables:
     tables = Tables(batch, evidence.obs, rows, bounds, passes=1)
-    tables.fill(batch, evidence)
+    tables.fill(batch, evidence, True, False)
     return tables
-
-
-class Counts(NamedTuple):
-    """Expected counts, for each of R models, or laid out like the batch if it has lanes."""
-
-    start: Floats  # R×N
-    outgoing: Floats  # shaped like the batch's
-    occupancy: Floats  # R×K×N: γ summed over the steps that show each value
-
-    @property
-    def weights(self) -> Floats:
-        """The occupancy as emission families take it, R×N×K."""
-        return self.occupancy.mT
 
 
 class Sweeps:
@@ -81,7 +95,15 @@ class Sweeps:
         else:
             self._tables = Tables(batch, obs, obs.steps, obs.bounds, passes=2)
         # The passes give the same bits either way. The counts do not, so they split regardless.
-        self._tables.fill(batch, evidence, self.split and has_idle_core())
+        if self.split and has_idle_core():
+            _ = evidence.weights  # computed once, before the threads part
+            fill = partial(self._tables.fill, batch, evidence)
+            run_all([partial(fill, True, False), partial(fill, False, True)])
+        elif batch.n_states > MOST_IN_TURNS:
+            self._tables.fill(batch, evidence, True, False)
+            self._tables.fill(batch, evidence, False, True)
+        else:
+            self._tables.fill(batch, evidence, True, True)
 
     @property
     def forward(self) -> Sweep:
@@ -109,19 +131,8 @@ class Sweeps:
     def add_up(
         self, begin: int, stop: int, occupancy: Floats, by_step: bool, with_pairs: bool
     ) -> Counts:
-        """The counts of these steps, as `kernels.gather` describes them."""
-        batch, evidence, obs, tables = self.batch, self.evidence, self.evidence.obs, self._tables
-        n, matrix = batch.n_states, batch.transition
-        starts, ends = np.zeros(batch.start.shape), np.zeros(batch.start.shape)
-        pairs = np.zeros(matrix.shape)
-        gather.in_lanes[batch.lanes](
-            n, matrix, tables.log_matrix, evidence.weights, evidence.log_weights, obs.codes,
-            obs.bounds, tables.tables, tables.lifts, begin, min(stop, obs.steps), by_step,
-            with_pairs, occupancy, starts, pairs, ends, steps=batch.size * obs.steps,
-        )  # fmt: skip
-        if batch.like.end is not None:
-            pairs = np.concatenate([pairs, ends.reshape(-1, n, batch.lanes)], axis=2)
-        return Counts(starts, pairs, occupancy)
+        batch, evidence = self.batch, self.evidence
+        return self._tables.add_up(batch, evidence, begin, stop, occupancy, by_step, with_pairs)
 
     def _gather(self, by_step: bool, with_pairs: bool) -> Counts:
         obs, shape = self.evidence.obs, self.evidence.log_weights.shape

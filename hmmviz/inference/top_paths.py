@@ -10,7 +10,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from hmmviz.arrays import Floats, Ints, frozen
-from hmmviz.inference.viterbi import BestPath, Path, viterbi
+from hmmviz.inference.evidence import one_sequence
+from hmmviz.inference.viterbi import BestPath, Path, viterbi_with_table
 from hmmviz.limits import check_count, check_limit
 from hmmviz.model import HMM, ObservationsLike
 
@@ -18,7 +19,7 @@ from hmmviz.model import HMM, ObservationsLike
 def top_paths(model: HMM, obs: ObservationsLike, k: int) -> list[Path]:
     """The best paths, Viterbi's first. There are fewer than k if no more are possible."""
     check_count("paths", k, least=1)
-    return best_and_next(viterbi(model, obs), k)
+    return best_and_next(viterbi_with_table(model, one_sequence(model, obs)), k)
 
 
 def best_and_next(best: BestPath, k: int) -> list[Path]:

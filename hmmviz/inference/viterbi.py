@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from hmmviz.arrays import Floats, Ints, frozen, log
+from hmmviz.inference.chain import Chain
 from hmmviz.inference.evidence import Evidence, Steps, one_sequence
 from hmmviz.inference.impossible import impossibility
-from hmmviz.kernels.best_path import backtrace, count_ties, fill_delta, winner
-from hmmviz.model import HMM, ObservationsLike
+from hmmviz.inference.stretches import Stretches, has_large_tables
+from hmmviz.inference.tracing import Tracing
+from hmmviz.kernels.best_path import count_ties, winner
+from hmmviz.model import HMM, Observations, ObservationsLike
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,35 +42,19 @@ class Path:
         return f"<p>log P(O, path) = {self.log_probability:.6g}</p>{table}"
 
 
-class Chain(NamedTuple):
-    """A model's probabilities of moving, as logs."""
-
-    start: Floats
-    matrix: Floats
-    into: Floats  # the matrix transposed
-    closing: Floats
-
-    @classmethod
-    def of(cls, model: HMM) -> "Chain":
-        rows = np.empty((model.n_states + 2, model.n_states))
-        rows[:-2], rows[-2], rows[-1] = (
-            model.transition,
-            model.start,
-            1 if model.end is None else model.end,
-        )
-        logs = log(rows)
-        return cls(logs[-2], logs[:-2], logs[:-2].T.copy(), logs[-1])
-
-    def complete(self, delta: Floats, path: Ints, step: int) -> None:
-        """Overwrite `path` before `step` with the best way to its state at `step`."""
-        backtrace(len(self.start), delta, self.matrix, self.into, step, path, steps=len(path))
-
-
 @dataclass(frozen=True, eq=False)
 class BestPath(Path):
-    evidence: Evidence = field(repr=False)
+    observations: Observations = field(repr=False)
     chain: Chain = field(repr=False)
-    relative_delta: Floats = field(repr=False)  # log δ without the evidence's peaks
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence.of(self.model, self.observations)
+
+    @cached_property
+    def relative_delta(self) -> Floats:
+        """log δ without the evidence's peaks."""
+        return frozen(self.chain.fill(self.evidence, None, self.path[-1:].copy())[0])
 
     @cached_property
     def log_delta(self) -> Floats:
@@ -96,17 +83,28 @@ class BestPath(Path):
 
 def viterbi(model: HMM, obs: ObservationsLike) -> BestPath:
     """The path that maximises P(O, path). Ties go to the lowest state index."""
-    evidence = Evidence.of(model, one_sequence(model, obs))
-    n, codes, chain = model.n_states, evidence.obs.codes, Chain.of(model)
-    delta, path = np.empty((len(codes), n)), np.empty(len(codes), dtype=np.int32)
-    emitted = evidence.log_weights[0], evidence.peaks[0]
-    total = fill_delta(
-        n, chain.start, chain.matrix, chain.closing, *emitted, codes, delta, path, steps=len(codes)
-    )
+    sequence = one_sequence(model, obs)
+    if not has_large_tables(model, sequence):
+        return viterbi_with_table(model, sequence)
+    chain, stretches = Chain.of(model), Stretches(model, sequence, model.emission.read(sequence))
+    traced = Tracing(chain, stretches)
+    if traced.log_probability == -np.inf:
+        raise impossibility(model, Evidence.of(model, sequence))
+    return BestPath(frozen(traced.path), float(traced.log_probability), model, sequence, chain)
+
+
+def viterbi_with_table(model: HMM, sequence: Observations) -> BestPath:
+    """For callers that will read δ, which is otherwise filled again if it is large."""
+    evidence, chain = Evidence.of(model, sequence), Chain.of(model)
+    path = np.empty(sequence.steps, np.int32)
+    delta, peaks = chain.fill(evidence, None, path)
+    total = chain.ending(delta, path) + float(peaks)
     if total == -np.inf:
         raise impossibility(model, evidence)
-    chain.complete(delta, path, len(codes) - 1)
-    return BestPath(frozen(path), float(total), model, evidence, chain, frozen(delta))
+    chain.complete(delta, path, len(path) - 1)
+    best = BestPath(frozen(path), total, model, sequence, chain)
+    vars(best).update(evidence=evidence, relative_delta=frozen(delta))
+    return best
 
 
 def score_path(model: HMM, evidence: Evidence, states: Sequence[int] | Ints) -> Path:

@@ -40,14 +40,19 @@ def fill_delta(
     log_weight: In2,
     peaks: In1,
     rows: Indices,
+    goes_on: bool,
     delta: Out2,
     path: OutIndices,
 ) -> float:
-    """Fill δ, without the weights' peaks, and the path's last state. Returns log P(O, path)."""
+    """Fill δ, without the weights' peaks, and the path's last state. Returns the peaks' sum.
+
+    If it `goes_on` from earlier steps, `log_start` is δ's first row, whose peak is theirs.
+    """
     early, before = len(states) <= VERY_FEW, scratch(states, 1)
-    best = load(states, log_start, 0) + load(states, log_weight, rows[0])
+    best, taken_out = load(states, log_start, 0), 0.0
+    if not goes_on:
+        best, taken_out = best + load(states, log_weight, rows[0]), peaks[rows[0]]
     store(delta, 0, best)
-    taken_out = peaks[rows[0]]
     for t in range(1, len(rows)):
         row = entry(rows, t)
         emitted = load(states, log_weight, row)
@@ -60,8 +65,8 @@ def fill_delta(
         best = best if early else best + emitted
         store(delta, t, best)
         taken_out += entry(peaks, row)
-    last = path[-1] = winner(load(states, delta, len(rows) - 1) + load(states, log_end, 0))
-    return delta[-1, last] + log_end[last] + taken_out
+    path[-1] = winner(load(states, delta, len(rows) - 1) + load(states, log_end, 0))
+    return taken_out
 
 
 @Kernel

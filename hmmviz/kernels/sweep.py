@@ -191,12 +191,12 @@ def _leaving(states: Sized, matrix: Floats, held: Floats, i: int, early: bool) -
 def _log_total(row: Floats, weight: Floats, log_weight: Floats, last: Floats) -> float:
     whole = 0.0
     for i in range(len(row)):
-        whole += plain(row[i]) * weight[i] * last[i]
+        whole += plain(row[i]) * weight[i] * plain(last[i])
     if whole > TRUSTED:
         return math.log(whole)
     terms = -math.inf
     for i in range(len(row)):
-        if last[i] > 0.0:
+        if last[i] != 0.0:
             arriving = log_of(row[i]) + log_weight_of(log_weight[i])
-            terms = log_add(terms, arriving + math.log(last[i]))
+            terms = log_add(terms, arriving + log_of(last[i]))
     return terms

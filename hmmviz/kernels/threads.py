@@ -41,7 +41,7 @@ def run_all(tasks: Sequence[Callable[[], Result]]) -> list[Result]:
 def in_blocks(work: Callable[[slice], None], count: int, size: int) -> None:
     """Do the work on each block of `count` items."""
     firsts = range(0, count, size)
-    share = ceil(len(firsts) / CORES)
+    share = ceil(len(firsts) / (CORES if has_idle_core() else 1))  # a queue would hold on to tables
 
     def run(k: int) -> None:
         for first in firsts[k : k + share]:

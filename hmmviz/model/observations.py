@@ -95,9 +95,7 @@ class Observations:
 
     @cached_property
     def one_value_per_step(self) -> bool:
-        return len(self.values) == self.steps and bool(
-            (self.codes == np.arange(self.steps, dtype=Codes)).all()
-        )
+        return len(self.values) == self.steps and bool((self.codes[1:] > self.codes[:-1]).all())
 
     @cached_property
     def labels(self) -> tuple[str | None, ...]:

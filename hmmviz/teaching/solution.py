@@ -7,8 +7,10 @@ import numpy as np
 
 from hmmviz.analysis.decoding import true_path
 from hmmviz.arrays import Floats, Ints
-from hmmviz.inference import BestPath, Posterior, forward_backward, viterbi
+from hmmviz.inference import BestPath, Posterior
 from hmmviz.inference.evidence import Steps
+from hmmviz.inference.forward_backward import posterior_with_tables
+from hmmviz.inference.viterbi import viterbi_with_table
 from hmmviz.kernels.threads import run_all, worth_splitting
 from hmmviz.model import HMM, Observations
 
@@ -25,11 +27,11 @@ class Solution:
 
     @cached_property
     def posterior(self) -> Posterior:
-        return forward_backward(self.model, self.obs)
+        return posterior_with_tables(self.model, self.obs)
 
     @cached_property
     def best(self) -> BestPath:
-        return viterbi(self.model, self.obs)
+        return viterbi_with_table(self.model, self.obs)
 
     def work_ahead(self, *needs: Callable[[], object]) -> None:
         """On a long sequence, meet these needs now, each on a core of its own."""
