@@ -49,11 +49,11 @@ def test_a_last_step_that_overturns_every_guess():
     assert hv.forward_backward(model, steps).gamma[:, 1].min() == pytest.approx(1)
 
 
+@pytest.mark.filterwarnings("ignore:overflow")
 def test_peaks_whose_sum_overflows_leave_gamma_as_it_is(run_kernels):
     run_kernels("stretches")
     model = hv.HMM([0.25, 0.75], np.eye(2), hv.Gaussian([0, 0], [1e-300, 1e-300]))
-    with np.errstate(over="ignore"):
-        assert_allclose(hv.forward_backward(model, np.full(20, 9000.5)).gamma[:, 0], 0.25)
+    assert_allclose(hv.forward_backward(model, np.full(20, 9000.5)).gamma[:, 0], 0.25)
 
 
 def test_results_can_be_pickled_before_their_tables_are_filled(run_kernels):
