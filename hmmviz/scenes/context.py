@@ -36,9 +36,17 @@ class Memory:
 
     def keep(self, name: str, inputs: object, compute: Callable[[], Result]) -> Result:
         if name not in self._kept or self._kept[name][0] != inputs:
-            self._kept.pop(name, None)  # free the old tables before making new ones
+            self._forget(name)
             self._kept[name] = inputs, compute()
         return self._kept[name][1]
+
+    def _forget(self, name: str) -> None:
+        """With what was made from it, so that new tables can take the memory of the old ones."""
+        if name in self._kept:
+            _, result = self._kept.pop(name)
+            for other, (inputs, _) in list(self._kept.items()):
+                if isinstance(inputs, tuple) and any(each is result for each in inputs):
+                    self._forget(other)
 
     def job(self, name: str, inputs: object, work: Work[Result]) -> Result:
         """Like `keep`, for work that may take long. The app runs it in the background."""

@@ -1,4 +1,5 @@
 import asyncio
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from starlette.requests import Request
 
 from hmmviz.io import Store
 from hmmviz.teaching.presets import PRESETS
+from hmmviz.teaching.solution import Solution
 from hmmviz.ui.actions import perform
 from hmmviz.ui.exchange import SESSIONS, answer, exchange
 from hmmviz.ui.session import Session
@@ -186,3 +188,14 @@ def test_an_edit_is_saved_even_if_its_drawing_fails(app):
     with pytest.raises(ZeroDivisionError), ThreadPoolExecutor(1) as thread:
         thread.submit(asyncio.run, exchange(request)).result()
     assert session.store.load(session.id).model.n_states == 3
+
+
+@pytest.mark.parametrize("page", ["trellis", "posteriors"])
+def test_an_edit_frees_the_old_tables_before_it_makes_new_ones(app, page, monkeypatch):
+    shown, left = app("casino", page, stepping="cell"), []
+    old = weakref.ref(shown.session.context().solution)
+    monkeypatch.setattr(
+        "hmmviz.scenes.context.Solution", lambda *inputs: left.append(old()) or Solution(*inputs)
+    )
+    shown.do("cell", at="transition:0:0", text="0.8")
+    assert left == [None]
