@@ -13,7 +13,7 @@ from playwright.sync_api import Browser, Page
 
 import hmmviz as hv
 from benchmarks.serving import HMMVIZ, ROOT, SCREEN, Server, chromium, serving, settle
-from benchmarks.timing import marked, print_table, ratio
+from benchmarks.timing import REST, marked, print_table, ratio
 from hmmviz.io import Store
 from hmmviz.learning.starts import perturbed
 from hmmviz.model.edits import resized
@@ -72,13 +72,15 @@ def stock_edits(page: Page) -> tuple[float, int]:
     return summary(results)
 
 
-def our_edits(page: Page, selector: str = PLOTS, count: int = 1) -> tuple[float, int]:
+def our_edits(
+    page: Page, selector: str = PLOTS, count: int = 1, rest: float = 0.1
+) -> tuple[float, int]:
     results = []
     for k in range(EDITS):
         page.locator(CELL).fill(f"0.{21 + 3 * k}")
         results.append(repaint(page, lambda: page.keyboard.press("Enter"), selector, count))
         settle(page)
-        page.wait_for_timeout(100)
+        page.wait_for_timeout(1000 * (rest if k >= WARM_UP - 1 else 0.1))
     return summary(results)
 
 
@@ -118,11 +120,16 @@ def edits(bench: Bench, baseline: Page) -> Iterator[list[object]]:
 
 
 def lengths(bench: Bench) -> Iterator[list[object]]:
-    for name in ("trellis", "posteriors"):
-        cases = sampled(4, 10), sampled(4, 10**6)
-        rounds = [[our_edits(bench.open(case, name))[0] for case in cases] for _ in range(3)]
-        short, long = map(median, zip(*rounds, strict=True))
-        yield [PAGES[name], f"{short:.0f}", f"{long:.0f}", f"{long / short:.1f}×"]
+    cases = sampled(4, 10), sampled(4, 10**6)
+    for pace, rest, count in (("", 0.1, 3), (", each edit after a rest", REST, 1)):
+        for name in ("trellis", "posteriors"):
+            rounds = [
+                [our_edits(bench.open(case, name), rest=rest)[0] for case in cases]
+                for _ in range(count)
+            ]
+            short, long = map(median, zip(*rounds, strict=True))
+            figure = marked(f"{long / short:.1f}×", long <= 4 * short)
+            yield [PAGES[name] + pace, f"{short:.0f}", f"{long:.0f}", figure]
 
 
 def rate(page: Page, act: Callable[[Page], None]) -> float:

@@ -25,9 +25,7 @@ def race(rivals: Rivals) -> Outcome:
     """
     results, best = {}, {}
     for name, run in rivals.items():
-        began = time.perf_counter()
-        results[name] = run()
-        best[name] = time.perf_counter() - began
+        best[name], results[name] = _timed(run)
     hopeless = max(LONG, 1.5 * sorted(best.values())[1])
     spent = {name: seconds * (seconds > hopeless) for name, seconds in best.items()}
     settle()
@@ -35,7 +33,7 @@ def race(rivals: Rivals) -> Outcome:
         for name, run in rivals.items():
             until, calls = min(spent[name] + LEAST_SECONDS, PATIENCE), 0
             while spent[name] < until or (calls == 1 and best[name] < LONG):
-                seconds, calls = _timed(run), calls + 1
+                seconds, calls = _timed(run)[0], calls + 1
                 best[name], spent[name] = min(best[name], seconds), spent[name] + seconds
     return best, results
 
@@ -47,14 +45,14 @@ def from_rest(rivals: Rivals) -> Outcome:
     times: dict[str, list[float]] = {name: [] for name in rivals}
     for name in [*rivals] * 3:
         time.sleep(REST)
-        times[name].append(_timed(rivals[name]))
+        times[name].append(_timed(rivals[name])[0])
     return {name: median(seconds) for name, seconds in times.items()}, results
 
 
-def _timed(run: Callable[[], Any]) -> float:
+def _timed(run: Callable[[], Any]) -> tuple[float, Any]:
     began = time.perf_counter()
-    run()
-    return time.perf_counter() - began
+    result = run()
+    return time.perf_counter() - began, result
 
 
 def ratio(value: float, must: float) -> str:
