@@ -113,3 +113,8 @@ def test_with_many_pairs_the_most_used_are_shown(run_kernels, n, steps):
     assert_allclose(np.sort(xi.sum(axis=0)[i, j]), np.sort(xi.sum(axis=0), axis=None)[-12:])
     means = [run.mean(axis=0) for run in np.split(xi[:, i, j], timeline.edges[1:-1])[:-1]]
     assert_allclose(moves.shares[:-1], means)
+
+
+def test_a_steady_axis_holds_its_values_and_stays_through_a_small_change():
+    assert theme.steady([-13.1, -np.inf, -4.2]) == theme.steady([-13.6, -4.5]) == [-14, -4]
+    assert theme.steady([0.5, 0.5]) == [0.5, 0.5]
