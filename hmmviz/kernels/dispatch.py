@@ -12,6 +12,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from inspect import signature
@@ -130,7 +131,8 @@ class Kernel:
 
     def request(self, n: int, even_if_exiting: bool = False) -> None:
         if n not in self.requested:
-            self.requested[n] = _background.submit(self._fetch, n, even_if_exiting)
+            with suppress(RuntimeError):  # the main thread has ended, and `_background` with it
+                self.requested[n] = _background.submit(self._fetch, n, even_if_exiting)
 
     def _fetch(self, n: int, even_if_exiting: bool) -> None:
         from hmmviz.kernels.other_process import compile_elsewhere

@@ -27,7 +27,7 @@ def has_idle_core() -> bool:
 
 def run_all(tasks: Sequence[Callable[[], Result]]) -> list[Result]:
     """The tasks' results. The caller does any that the pool has not begun, so none ever queues."""
-    futures = [_pool.submit(task) for task in tasks[1:]]
+    futures = list(map(_offered, tasks[1:]))
     for future in futures:
         _unfinished.add(future)
         future.add_done_callback(_unfinished.discard)
@@ -36,6 +36,13 @@ def run_all(tasks: Sequence[Callable[[], Result]]) -> list[Result]:
         if futures[k - 1].cancel():
             results[k] = tasks[k]()
     return [results[k] if k in results else futures[k - 1].result() for k in range(len(tasks))]
+
+
+def _offered(task: Callable[[], Result]) -> Future[Result]:
+    try:
+        return _pool.submit(task)
+    except RuntimeError:  # the main thread has ended, and the pool with it
+        return Future()
 
 
 def in_blocks(work: Callable[[slice], None], count: int, size: int) -> None:
