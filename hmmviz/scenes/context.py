@@ -45,7 +45,8 @@ class Memory:
         if name in self._kept:
             _, result = self._kept.pop(name)
             for other, (inputs, _) in list(self._kept.items()):
-                if isinstance(inputs, tuple) and any(each is result for each in inputs):
+                parts = inputs if isinstance(inputs, tuple) else (inputs,)
+                if any(part is result for part in parts):
                     self._forget(other)
 
     def job(self, name: str, inputs: object, work: Work[Result]) -> Result:
