@@ -23,7 +23,9 @@ def impossibility(model: HMM, evidence: Evidence) -> ImpossibleSequenceError:
     place, value = obs.place(steps.start + step), listed([obs.shown(steps.start + step)])
     candidates = reachable[step] & emitting[step] if alive.all() else reachable[step]
     states = listed([model.states[i] for i in np.flatnonzero(candidates)])
-    if alive.all():
+    if alive.all() and model.closing[candidates].any():
+        reason = "even its logarithm is beyond the range of floats"
+    elif alive.all():
         reason = f"the sequence ends there, in {states}, whose end probability is 0"
     elif not emitting[step].any():
         reason = f"no state emits {value}"

@@ -18,6 +18,7 @@ from hmmviz.model import HMM, Observations
 from hmmviz.model.batch import Batch
 
 FORWARDS, BACKWARDS = 0, 1  # as `Tables` orders the passes
+FAR_END = -1, 0  # the step of a stretch at which each pass leaves it
 
 
 class Meeting:
@@ -30,12 +31,13 @@ class Meeting:
         self._halves = range(middle), range(count - 1, middle - 1, -1)
         self._rows = [self._batch.start, self._batch.closing]  # where each pass has got to
         self._lifts: dict[int, tuple[Ints, Floats]] = {}  # the few that are not 0, by stretch
-        left_out = run_all([partial(self._approach, way, table) for way in (FORWARDS, BACKWARDS)])
+        ways = [partial(self._approach, way, table) for way in (FORWARDS, BACKWARDS)]
+        peaks, lifts = map(sum, zip(*run_all(ways), strict=True))
         step = stretches.spans[middle][0]
         evidence = stretches.evidence(step, step)
         totals = forward_only(self._between(*self._rows), evidence, 2, evidence.obs.bounds).totals
-        self.is_possible = totals[0, 0] > -np.inf
-        self.log_likelihood = float(evidence.log_likelihoods(totals)[0] + sum(left_out))
+        self.is_possible = totals[0, 0] - lifts > -np.inf
+        self.log_likelihood = float(evidence.log_likelihoods(totals)[0] + peaks - lifts)
 
     def turn_into_gamma(self, table: Floats) -> None:
         run_all([partial(self._go_on, way, table) for way in (FORWARDS, BACKWARDS)])
@@ -46,29 +48,31 @@ class Meeting:
             places, lifts = self._lifts[k]
             tables.tables[1 - way, 0, : len(rows)], tables.lifts[1 - way] = rows, 0.0
             tables.lifts[1 - way, 0, places] = lifts
-            tables.add_up(self._batch, evidence, 0, len(rows), rows[None], True, False)
+            tables.add_up(
+                self._batch, evidence, 0, len(rows), rows[None], by_step=True, with_pairs=False
+            )
 
-    def _approach(self, way: int, table: Floats | None) -> float:
-        """Returns the log of the factor that the pass's last row leaves out."""
-        left_out = 0.0
+    def _approach(self, way: int, table: Floats | None) -> tuple[float, float]:
+        """Returns the sums of the peaks and of the lifts behind the pass's last row."""
+        peaks = lifted = 0.0
         for k in self._halves[way]:
             tables, evidence = self._cross(k, way)
-            lifts, not_taken_in = tables.lifts[way, 0], evidence.obs.codes[way - 1]
-            left_out += evidence.peak_totals()[0] - evidence.peaks[0, not_taken_in] - lifts.sum()
+            lifts, not_taken_in = tables.lifts[way, 0], evidence.obs.codes[FAR_END[way]]
+            peaks += evidence.peak_totals()[0] - evidence.peaks[0, not_taken_in]
+            lifted += lifts.sum()
             if table is not None:
-                rows, places = self._own_rows(k, table), np.flatnonzero(lifts.view(np.int64) != 0)
-                rows[:], self._lifts[k] = (
-                    tables.tables[way, 0, : len(rows)],
-                    (places, lifts[places]),
-                )
-        return left_out
+                rows = self._own_rows(k, table)
+                rows[:] = tables.tables[way, 0, : len(rows)]
+                places = np.flatnonzero(lifts.view(np.int64) != 0)  # −0 marks a row too
+                self._lifts[k] = places, lifts[places]
+        return peaks, lifted
 
     def _cross(self, k: int, way: int) -> tuple[Tables, Evidence]:
         evidence, row = self._stretches.evidence(*self._stretches.spans[k]), self._rows[way]
         batch, obs = self._between(row, row), evidence.obs
         tables = Tables(batch, obs, obs.steps, obs.bounds, passes=2)
         tables.fill(batch, evidence, way == FORWARDS, way == BACKWARDS)
-        self._rows[way] = tables.tables[way, :, way - 1].copy()
+        self._rows[way] = tables.tables[way, :, FAR_END[way]].copy()
         return tables, evidence
 
     def _own_rows(self, k: int, table: Floats) -> Floats:

@@ -51,7 +51,9 @@ class Tables:
         self.log_matrix = np.empty(batch.transition.shape)
         self.tameness = np.empty((batch.groups, len(obs.values)))
 
-    def fill(self, batch: Batch, evidence: Evidence, forwards: bool, backwards: bool) -> None:
+    def fill(
+        self, batch: Batch, evidence: Evidence, forwards: bool = True, backwards: bool = True
+    ) -> None:
         sweep.in_lanes[batch.lanes](
             batch.n_states, batch.start, batch.closing, batch.transition, self.transposes,
             self.log_matrix, evidence.weights, evidence.log_weights, self.tameness,
@@ -79,7 +81,7 @@ class Tables:
 
 def forward_only(batch: Batch, evidence: Evidence, rows: int, bounds: Ints) -> Tables:
     tables = Tables(batch, evidence.obs, rows, bounds, passes=1)
-    tables.fill(batch, evidence, True, False)
+    tables.fill(batch, evidence, backwards=False)
     return tables
 
 
@@ -98,12 +100,12 @@ class Sweeps:
         if self.split and has_idle_core():
             _ = evidence.weights  # computed once, before the threads part
             fill = partial(self._tables.fill, batch, evidence)
-            run_all([partial(fill, True, False), partial(fill, False, True)])
+            run_all([partial(fill, backwards=False), partial(fill, forwards=False)])
         elif batch.n_states > MOST_IN_TURNS:
-            self._tables.fill(batch, evidence, True, False)
-            self._tables.fill(batch, evidence, False, True)
+            self._tables.fill(batch, evidence, backwards=False)
+            self._tables.fill(batch, evidence, forwards=False)
         else:
-            self._tables.fill(batch, evidence, True, True)
+            self._tables.fill(batch, evidence)
 
     @property
     def forward(self) -> Sweep:

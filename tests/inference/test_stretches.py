@@ -1,6 +1,8 @@
 """Long sequences, which are taken in stretches, against the same with whole tables."""
 
 import pickle
+import subprocess
+import sys
 import tracemalloc
 
 import numpy as np
@@ -56,6 +58,28 @@ def test_peaks_whose_sum_overflows_leave_gamma_as_it_is(run_kernels):
     assert_allclose(hv.forward_backward(model, np.full(20, 9000.5)).gamma[:, 0], 0.25)
 
 
+@pytest.mark.filterwarnings("ignore:overflow")
+def test_lifts_whose_sum_overflows_are_refused(run_kernels):
+    run_kernels("stretches")
+    model = hv.HMM([0.25, 0.75], np.eye(2), hv.Gaussian([0, 9000.5], [1e-300, 1e-300]))
+    with pytest.raises(hv.ImpossibleSequenceError, match="range of floats"):
+        hv.forward_backward(model, np.tile([0, 9000.5], 20))
+
+
+def test_a_thread_can_go_on_after_the_main_one_has_ended():
+    program = """
+import threading, numpy, hmmviz as hv
+model = hv.HMM([1], [[1]], hv.Categorical([[0.5, 0.5]]))
+def work():
+    threading.main_thread().join()
+    print(round(hv.log_likelihood(model, numpy.zeros(10**6, int))))
+threading.Thread(target=work).start()
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == [
+        "-693147"
+    ]
+
+
 def test_results_can_be_pickled_before_their_tables_are_filled(run_kernels):
     run_kernels("stretches")
     model, (steps,) = random_case(0, "gaussian", [20])
@@ -68,9 +92,12 @@ def test_results_can_be_pickled_before_their_tables_are_filled(run_kernels):
 @pytest.mark.parametrize(
     ("call", "tables"), [(hv.log_likelihood, 0), (hv.viterbi, 0), (hv.forward_backward, 1)]
 )
-def test_no_table_is_held_but_gamma(call, tables):
+@pytest.mark.parametrize("rounded", [False, True])
+def test_no_table_is_held_but_gamma(call, tables, rounded):
     model = random_model(np.random.default_rng(0), "gaussian", 7)
     obs = hv.sample(model, 10**6, seed=0).observations
+    if rounded:  # many distinct values, some of them repeated
+        obs = model.observe(np.round(obs.values * 10**5))
     call(model, obs)  # compiles
     tracemalloc.start()
     call(model, obs)
