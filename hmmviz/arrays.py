@@ -1,6 +1,6 @@
 """Array types, and the few operations that every layer needs."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +10,8 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
-AnyArray = TypeVar("AnyArray", bound=Array)
 
-
-def frozen(array: AnyArray) -> AnyArray:
+def frozen[AnyArray: Array](array: AnyArray) -> AnyArray:
     array.setflags(write=False)
     return array
 

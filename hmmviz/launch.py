@@ -48,7 +48,7 @@ def workspace_with(model: HMM, obs: Observations | None) -> Workspace:
 
 
 @cache
-def _server() -> tuple["subprocess.Popen[bytes]", int]:
+def _server() -> tuple[subprocess.Popen[bytes], int]:
     with socket.create_server((LOOPBACK, 0)) as probe:
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "hmmviz.cli", "--port", str(port), "--no-browser"]
@@ -63,7 +63,7 @@ def _server() -> tuple["subprocess.Popen[bytes]", int]:
     raise HMMError("The app did not start. Run `hmmviz` in a terminal to see why.")
 
 
-def _close(server: "subprocess.Popen[bytes]", port: int) -> None:
+def _close(server: subprocess.Popen[bytes], port: int) -> None:
     if not (hasattr(sys, "ps1") or "ipykernel" in sys.modules) and server.poll() is None:
         print(f"hmmviz is running on port {port}. Press Ctrl+C to stop it.", file=sys.stderr)
         with suppress(KeyboardInterrupt):

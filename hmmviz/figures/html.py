@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from html import escape
-from typing import Any, TypeAlias
+from typing import Any
 
 import orjson
 from markupsafe import Markup
 
 Html = Markup
-Content: TypeAlias = "str | Iterable[Content] | None"
+type Content = str | Iterable[Content] | None
 
 
 def tag(name: str, /, *children: Content, **attributes: Any) -> Html:

@@ -101,10 +101,8 @@ def overview(gamma: Floats, states: tuple[str, ...], whole: Timeline) -> Spec:
         )
     tops = (1 - np.cumsum(shares, axis=1) + shares).round(3).T.tolist()
     rights = whole.borders[1:].tolist()
-    bands = [
-        shape(f"M-0.5,0{''.join(map('V{}H{}'.format, top, rights))}V0Z", fillcolor=colour(state))
-        for state, top in enumerate(tops)
-    ]
+    edges = ("".join(map("V{}H{}".format, top, rights, strict=True)) for top in tops)
+    bands = [shape(f"M-0.5,0{edge}V0Z", fillcolor=colour(k)) for k, edge in enumerate(edges)]
     steps = whole.axis() | {"title": {"text": ""}}
     share = axis(range=[0, 1], tickvals=[0.5], ticktext=["all steps"], tickfont={"size": 13})
     return figure([], 54, (3, RIGHT, 21, whole.left), xaxis=steps, yaxis=share, shapes=bands)

@@ -19,7 +19,7 @@ class Chain(NamedTuple):
     closing: Floats
 
     @classmethod
-    def of(cls, model: HMM) -> "Chain":
+    def of(cls, model: HMM) -> Chain:
         rows = np.empty((model.n_states + 2, model.n_states))
         rows[:-2], rows[-2], rows[-1] = (
             model.transition,

@@ -25,12 +25,10 @@ class Evidence:
     With `lanes`, the weights of that many models lie side by side, as in a `Batch`.
     """
 
-    _weights: Floats | None
-
     def __init__(
         self, emission: Emission, n: int, obs: Observations, data: Array, lanes: int = 1
     ) -> None:
-        self.obs, self._weights = obs, None
+        self.obs = obs
         models, count = emission.n_states // n, len(data)
         self.log_weights = np.empty((models // lanes, count, n * lanes))
         self.peaks = np.empty((models, count))
@@ -43,21 +41,18 @@ class Evidence:
             )
 
     @staticmethod
-    def of(model: HMM, obs: Observations) -> "Evidence":
+    def of(model: HMM, obs: Observations) -> Evidence:
         return Evidence(model.emission, model.n_states, obs, model.emission.read(obs))
 
-    def shown_in(self, obs: Observations) -> "Evidence":
+    def shown_in(self, obs: Observations) -> Evidence:
         """For other steps with the same values."""
         other = copy(self)
-        other.obs, other._weights = obs, self.weights
+        other.obs, other.weights = obs, self.weights
         return other
 
-    @property
+    @cached_property
     def weights(self) -> Floats:
-        """Not a cached_property, whose lock in Python 3.11 would make all threads take turns."""
-        if self._weights is None:
-            self._weights = exponential(self.log_weights)
-        return self._weights
+        return exponential(self.log_weights)
 
     def peak_totals(self) -> Floats:
         """For each model, the sum of the peaks over all steps."""
@@ -101,7 +96,7 @@ class _TableEvidence(Evidence):
         has_zeros = scale_columns.in_lanes[lanes](
             n, table, data, weights.ravel(), logs.ravel(), self.peaks, steps=self.peaks.size
         )
-        self._weights, self.log_weights = weights, logs if has_zeros else weights
+        self.weights, self.log_weights = weights, logs if has_zeros else weights
 
     def _as_logs(self, log_weights: Floats) -> Floats:
         return log(np.maximum(log_weights, 0.0))

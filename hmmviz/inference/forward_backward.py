@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 ALL = slice(None)
 
 
-def forward_backward(model: HMM, obs: ObservationsLike) -> "Posterior":
+def forward_backward(model: HMM, obs: ObservationsLike) -> Posterior:
     """What one sequence says about its hidden states."""
     sequence = one_sequence(model, obs)
     if not has_large_tables(model, sequence):
@@ -40,7 +40,7 @@ def forward_backward(model: HMM, obs: ObservationsLike) -> "Posterior":
     return posterior
 
 
-def posterior_with_tables(model: HMM, sequence: Observations) -> "Posterior":
+def posterior_with_tables(model: HMM, sequence: Observations) -> Posterior:
     """For callers that will read α or β, which are otherwise filled again if they are large."""
     sweeps = _sweeps(model, sequence)
     if sweeps.totals[0, 0] == -np.inf:

@@ -88,7 +88,7 @@ def forward_only(batch: Batch, evidence: Evidence, rows: int, bounds: Ints) -> T
 class Sweeps:
     """Both passes. Give `reuse` an earlier result that is no longer needed, to save allocating."""
 
-    def __init__(self, batch: Batch, evidence: Evidence, reuse: "Sweeps | None" = None) -> None:
+    def __init__(self, batch: Batch, evidence: Evidence, reuse: Sweeps | None = None) -> None:
         obs = evidence.obs
         self.batch, self.evidence = batch, evidence
         self.split = worth_splitting(batch.n_states, obs.steps)

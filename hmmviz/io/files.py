@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from hmmviz.errors import HMMError
 from hmmviz.limits import LIMITS, check_limit
 from hmmviz.model.names import shortened
 
-PathLike: TypeAlias = str | os.PathLike[str]
+type PathLike = str | os.PathLike[str]
 
 ZIP = b"PK\x03\x04"
 ENCODINGS = {
@@ -46,7 +46,7 @@ def decoded(data: bytes, encoding: str | None, cure: str) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise HMMError(f"Line {line:,} is not {encoding} text. {cure}") from None
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise HMMError(f"“{encoding}” is not a text encoding. {cure}") from None
     if "\0" in text:  # UTF-16 can pass for UTF-8, but for these
         raise HMMError(f"This file is not {encoding} text. {cure}")

@@ -29,7 +29,7 @@ class Matrix(NamedTuple):
     columns: Labels = None
 
     @property
-    def transposed(self) -> "Matrix":
+    def transposed(self) -> Matrix:
         return Matrix(self.numbers.T, self.columns, self.rows)
 
 

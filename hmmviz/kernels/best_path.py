@@ -1,7 +1,6 @@
 """The max-product recursion, in logs. Back-pointers are found only where a path needs them."""
 
 from collections.abc import Sized
-from typing import TypeVar
 
 from hmmviz.arrays import Floats
 from hmmviz.kernels.dispatch import Kernel, helper, inlined
@@ -22,11 +21,9 @@ from hmmviz.kernels.types import In1, In2, Indices, Out2, OutIndices
 TIE = 1e-14  # logs this close, relative to their size, differ only by rounding
 FEW_STATES = 8
 
-Scores = TypeVar("Scores", float, Row)
-
 
 @helper
-def tie_threshold(best: Scores) -> Scores:
+def tie_threshold[Scores: (float, Row)](best: Scores) -> Scores:
     """For logs that are at most 0."""
     return best * (1.0 + TIE) - TIE
 

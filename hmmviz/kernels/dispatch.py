@@ -17,13 +17,11 @@ from functools import partial
 from hashlib import sha256
 from inspect import signature
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from hmmviz.kernels.types import dtype_of
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 PYTHON_WORK = 6_000  # steps × (states + 2): a few tens of milliseconds as Python
 PYTHON_SECONDS = 0.25
@@ -34,7 +32,7 @@ _SOURCES = sorted(Path(__file__).parent.glob("*.py"))
 EDITION = sha256(b"".join(map(Path.read_bytes, _SOURCES))).hexdigest()[:16]
 
 HELPERS: list[tuple[Callable[..., Any], bool]] = []
-KERNELS: list["Kernel"] = []
+KERNELS: list[Kernel] = []
 _python_seconds: dict[int, float] = defaultdict(float)  # by number of states
 _background = ThreadPoolExecutor(1, thread_name_prefix="hmmviz-compile")
 _compiling = threading.Lock()
@@ -46,13 +44,13 @@ if hasattr(os, "register_at_fork"):  # or a child could begin with the compiler 
     )
 
 
-def helper(function: Function) -> Function:
+def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a function that kernels call."""
     HELPERS.append((function, False))
     return function
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a helper that is the body of a hot loop."""
     HELPERS.append((function, True))
     return function

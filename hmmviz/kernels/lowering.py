@@ -59,7 +59,7 @@ def _define(function: Any, typer: Any, *pattern: Any) -> Callable[[Any], Any]:
                     return context.make_array(kind)(context, builder, value).data
                 return value
 
-            result = generate(builder, *map(plain, signature.args, values))
+            result = generate(builder, *map(plain, signature.args, values, strict=True))
             if isinstance(signature.return_type, RowType):
                 return cgutils.pack_struct(builder, result)
             return context.get_dummy_value() if signature.return_type == types.none else result

@@ -66,7 +66,7 @@ def kept(name: str) -> bytes | None:
     """zlib's checksum catches a damaged file, which would crash the process."""
     try:
         return zlib.decompress(_folder().joinpath(name).read_bytes())
-    except (OSError, zlib.error):
+    except OSError, zlib.error:
         return None
 
 

@@ -25,7 +25,7 @@ def compile_elsewhere(source: Callable[..., Any], n: int, lanes: int) -> None:
 
 
 @cache
-def _process() -> "subprocess.Popen[bytes]":
+def _process() -> subprocess.Popen[bytes]:
     """It ends when this process does, as its input then closes."""
     return subprocess.Popen(
         [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],

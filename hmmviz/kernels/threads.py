@@ -5,11 +5,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from math import ceil
-from typing import Any, TypeVar
+from typing import Any
 
-Result = TypeVar("Result")
-
-CORES = os.cpu_count() or 1
+CORES = os.process_cpu_count() or 1
 WORTH_A_THREAD = 1_500_000  # steps × (states + 2)²: about what waking a thread costs
 BLOCK = 200_000  # numbers: worth a thread, and still in the cache for a second pass
 
@@ -25,7 +23,7 @@ def has_idle_core() -> bool:
     return len(_unfinished) < CORES - 1
 
 
-def run_all(tasks: Sequence[Callable[[], Result]]) -> list[Result]:
+def run_all[Result](tasks: Sequence[Callable[[], Result]]) -> list[Result]:
     """The tasks' results. The caller does any that the pool has not begun, so none ever queues."""
     futures = list(map(_offered, tasks[1:]))
     for future in futures:
@@ -38,7 +36,7 @@ def run_all(tasks: Sequence[Callable[[], Result]]) -> list[Result]:
     return [results[k] if k in results else futures[k - 1].result() for k in range(len(tasks))]
 
 
-def _offered(task: Callable[[], Result]) -> Future[Result]:
+def _offered[Result](task: Callable[[], Result]) -> Future[Result]:
     try:
         return _pool.submit(task)
     except RuntimeError:  # the main thread has ended, and the pool with it

@@ -34,7 +34,7 @@ class Batch:
             self.closing = outgoing[..., -self.lanes :].copy().reshape(start.shape)
 
     @classmethod
-    def of(cls, models: Sequence[HMM]) -> "Batch":
+    def of(cls, models: Sequence[HMM]) -> Batch:
         first, *others = models
         if not others:
             return cls(first.start[None], first.outgoing[None], first.emission, first)
@@ -46,7 +46,7 @@ class Batch:
         )
 
     @classmethod
-    def varying(cls, model: HMM, tables: Mapping[str, Floats]) -> "Batch":
+    def varying(cls, model: HMM, tables: Mapping[str, Floats]) -> Batch:
         """Copies of the model with other tables: each is a stack of R, shaped like `HMM.table`."""
         count, n = len(next(iter(tables.values()))), model.n_states
         start = tables["start"][:, 0] if "start" in tables else np.tile(model.start, (count, 1))
@@ -57,7 +57,7 @@ class Batch:
         tied = np.repeat(start[:, None], n, axis=1) if model.mixture else outgoing
         return cls(np.ascontiguousarray(start), tied, emission, model)
 
-    def take(self, members: list[int], lanes: int = 1) -> "Batch":
+    def take(self, members: list[int], lanes: int = 1) -> Batch:
         if (len(members), lanes) == (self.size, self.lanes) == (1, 1):
             return self
         groups, places = np.divmod(members + members[-1:] * (-len(members) % lanes), self.lanes)

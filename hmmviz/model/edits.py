@@ -26,7 +26,7 @@ def parse_number(text: str) -> float:
         # Through Fraction, so that 7% is the float nearest to 0.07, and "nan" is refused.
         value = Fraction(repr(float(top))) / Fraction(repr(float(bottom)) if slash else 1)
         return float(value / 100 if plain.endswith("%") else value)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         message = f"“{shortened(text, 20)}” is not a number. Type it like 0.25, 1/4 or 25%."
         raise HMMError(message) from None
 

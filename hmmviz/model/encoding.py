@@ -77,7 +77,7 @@ def _encode_objects(steps: Any) -> tuple[Array, Ints]:
         if steps.ndim == 2 and steps.shape[1] > 1:
             try:
                 return encode(np.where(steps == MISSING, np.array(None), steps).astype(float))
-            except (TypeError, ValueError):
+            except TypeError, ValueError:
                 raise HMMError("Observations with several columns must be numbers.") from None
         steps = steps.ravel().tolist()
     try:

@@ -53,7 +53,7 @@ class Freedom(NamedTuple):
     emission: Bools
 
     @classmethod
-    def of(cls, model: HMM, fixed: Fixed = ()) -> "Freedom":
+    def of(cls, model: HMM, fixed: Fixed = ()) -> Freedom:
         moves = model.outgoing > (np.inf if model.mixture else 0)
         free = cls(model.table("start") > 0, moves, model.emission.learnable())
         if not isinstance(fixed, tuple) or fixed:

@@ -96,7 +96,7 @@ class HMM:
             return self.emission.headings
         return self.states + (("end",) if matrix == "transition" and self.end is not None else ())
 
-    def with_table(self, matrix: str, table: Floats) -> "HMM":
+    def with_table(self, matrix: str, table: Floats) -> HMM:
         if matrix == "emission":
             return self.replace(emission=self.emission.with_table(table))
         if matrix == "start":
@@ -104,13 +104,13 @@ class HMM:
         n = self.n_states
         return self.replace(transition=table[:, :n], end=table[:, n] if table[0].size > n else None)
 
-    def replace(self, **changes: Any) -> "HMM":
+    def replace(self, **changes: Any) -> HMM:
         """A copy with other constructor arguments. A mixture's A follows its π."""
         mixture = changes.get("mixture", self.mixture)
         tied: dict[str, Any] = {"transition": None} if mixture else {}
         return HMM(**(vars(self) | tied | changes))
 
-    def reordered(self, order: Sequence[int] | Ints) -> "HMM":
+    def reordered(self, order: Sequence[int] | Ints) -> HMM:
         """The same model with its states listed in another order."""
         order = list(order)
         return self.replace(

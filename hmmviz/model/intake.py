@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sized
 from itertools import chain
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from hmmviz.model.encoding import unmasked
 from hmmviz.model.observations import Observations
 from hmmviz.model.text import parse_symbols
 
-ObservationsLike: TypeAlias = Observations | str | Iterable[Any]
+type ObservationsLike = Observations | str | Iterable[Any]
 
 
 def as_observations(
@@ -73,6 +73,6 @@ def _from_sequences(items: list[Any], are_arrays: bool) -> Observations:
             return Observations.of(np.concatenate(items), lengths)
         except HMMError:
             raise
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise HMMError("Every step must have the same number of columns.") from None
     return Observations.of(list(chain.from_iterable(items)), lengths)

@@ -28,7 +28,7 @@ class Observations:
     codes: Ints
     bounds: Ints
     times: Array | None = None  # a label for each step, such as a year
-    true_states: "Observations | None" = None  # state names, in sequences of the same lengths
+    true_states: Observations | None = None  # state names, in sequences of the same lengths
     names: tuple[str, ...] | None = None  # of the sequences
     columns: tuple[str, ...] | None = None
     steps: int = field(init=False)
@@ -174,7 +174,7 @@ class Observations:
         if (step := self.first_step_with(flagged)) is not None:
             raise HMMError(f"“{self.shown(step)[:40]}” at {self.place(step)} {fault}")
 
-    def shows_the_same(self, other: "Observations | None") -> bool:
+    def shows_the_same(self, other: Observations | None) -> bool:
         """Step for step, however the values are coded."""
         if other is self:
             return True
@@ -183,17 +183,17 @@ class Observations:
         mine, theirs = (each.values[each.codes] for each in (self, other))
         return np.array_equal(mine, theirs, equal_nan=self.is_numeric and other.is_numeric)
 
-    def sequence(self, index: int) -> "Observations":
+    def sequence(self, index: int) -> Observations:
         return self if len(self) == 1 else self.select([index])
 
-    def select(self, indices: Iterable[int]) -> "Observations":
+    def select(self, indices: Iterable[int]) -> Observations:
         """Only these sequences."""
         chosen = list(indices)
         spans = [(int(self.bounds[s]), int(self.bounds[s + 1])) for s in chosen]
         names = self.names and tuple(self.names[s] for s in chosen)
         return replace(self.cut(spans), names=names)
 
-    def cut(self, spans: Sequence[tuple[int, int]]) -> "Observations":
+    def cut(self, spans: Sequence[tuple[int, int]]) -> Observations:
         """These runs of steps, each as a sequence."""
         steps = np.concatenate([np.arange(begin, stop) for begin, stop in spans])
         used, codes = np.unique(self.codes[steps], return_inverse=True)
@@ -206,6 +206,6 @@ class Observations:
             columns=self.columns,
         )
 
-    def renamed(self, changes: dict[str, str | None]) -> "Observations":
+    def renamed(self, changes: dict[str, str | None]) -> Observations:
         names = [name and changes.get(name, name) for name in self.labels]
         return replace(self, values=np.array(names, dtype=object))

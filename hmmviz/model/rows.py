@@ -17,7 +17,7 @@ def as_floats(values: ArrayLike, what: str, ranks: Collection[int]) -> Floats:
     """A private copy of the values, as a non-empty array with one of the ranks."""
     try:
         array = np.array(values, dtype=float, order="C")
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise HMMError(f"{what} must hold only numbers, in rows of equal length.") from None
     if array.ndim not in ranks or array.size == 0:
         shape = "a list of numbers" if 1 in ranks else "a table with one row for each state"

@@ -38,9 +38,9 @@ class Workspace:
     rival: HMM | None = None  # a second model, to compare with
     preset: str = ""  # the key of the preset that this began as
     view: Mapping[str, Any] = field(default_factory=dict)  # what the pages show; JSON values
-    set_aside: "Workspace | None" = None  # the user's own workspace, while a lesson runs
+    set_aside: Workspace | None = None  # the user's own workspace, while a lesson runs
 
-    def viewing(self, **changes: Any) -> "Workspace":
+    def viewing(self, **changes: Any) -> Workspace:
         """A copy with these view settings changed. None returns one to its default."""
         view = {key: value for key, value in {**self.view, **changes}.items() if value is not None}
         return replace(self, view=view)

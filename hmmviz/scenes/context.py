@@ -1,7 +1,7 @@
 """What a scene is built from: the workspace, and results kept from one drawing to the next."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from hmmviz.errors import HMMError
 from hmmviz.learning.baum_welch import Progress
@@ -11,8 +11,7 @@ from hmmviz.scenes.controls import Action, act
 from hmmviz.scenes.view import View
 from hmmviz.teaching.solution import Solution
 
-Result = TypeVar("Result")
-Work = Callable[[Progress | None], Result]
+type Work[Result] = Callable[[Progress | None], Result]
 Change = Callable[[Workspace], Workspace]
 
 
@@ -34,7 +33,7 @@ class Memory:
     def __init__(self) -> None:
         self._kept: dict[str, tuple[object, Any]] = {}
 
-    def keep(self, name: str, inputs: object, compute: Callable[[], Result]) -> Result:
+    def keep[Result](self, name: str, inputs: object, compute: Callable[[], Result]) -> Result:
         if name not in self._kept or self._kept[name][0] != inputs:
             self._forget(name)
             self._kept[name] = inputs, compute()
@@ -49,11 +48,11 @@ class Memory:
                 if any(part is result for part in parts):
                     self._forget(other)
 
-    def job(self, name: str, inputs: object, work: Work[Result]) -> Result:
+    def job[Result](self, name: str, inputs: object, work: Work[Result]) -> Result:
         """Like `keep`, for work that may take long. The app runs it in the background."""
         return self.keep(name, inputs, lambda: work(None))
 
-    def later(self, name: str, inputs: object, work: Work[Result]) -> Result | None:
+    def later[Result](self, name: str, inputs: object, work: Work[Result]) -> Result | None:
         """Like `job`, for what the page can do without. The app first draws it with None."""
         return self.job(name, inputs, work)
 

@@ -136,7 +136,7 @@ def _variant(kind: str, seed: int, story: Story) -> tuple[HMM, Observations]:
     # With two symbols in three steps, the new B has something to add up and no zeros.
     symbols = story.symbols[::2] if kind == "baum_welch" else story.symbols
     while True:
-        first, stay, other_stay = rng.integers(2, 9), *rng.integers(4, 10, 2)
+        first, (stay, other_stay) = rng.integers(2, 9), rng.integers(4, 10, 2).tolist()
         shown = rng.integers(0, len(symbols), _KINDS[kind].steps)
         is_varied = len(set(shown[1:])) > 1 and list(shown[1:]) != list(shown[:0:-1])
         if first == 5 or stay == other_stay or not is_varied:

@@ -28,7 +28,7 @@ class Term(NamedTuple):
 
 class Operation(NamedTuple):
     kind: Literal["sum", "product", "max", "ratio"]
-    parts: tuple["Term | Operation", ...]
+    parts: tuple[Term | Operation, ...]
 
     @property
     def log_value(self) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Any
 
-from hmmviz.scenes.context import Memory, Result, Unfinished, Work
+from hmmviz.scenes.context import Memory, Unfinished, Work
 
 PATIENCE = 0.3  # seconds that a drawing waits for a job before it shows progress
 
@@ -14,7 +14,7 @@ class Job:
     """It starts when it is first waited for, and only once the job that it replaces has ended."""
 
     def __init__(
-        self, inputs: object, work: Work[Any], is_live: Callable[[], bool], earlier: "Job | None"
+        self, inputs: object, work: Work[Any], is_live: Callable[[], bool], earlier: Job | None
     ) -> None:
         self.inputs, self.work, self.is_live = inputs, work, is_live
         self.done = self.total = 0  # until it reports, which work that cannot be stopped never does
@@ -55,7 +55,7 @@ class SessionMemory(Memory):
         self.waiting = False  # whether it lacks something that is on its way
         self.cut_short: list[str] = []  # the jobs behind it that the user stopped
 
-    def job(self, name: str, inputs: object, work: Work[Result]) -> Result:
+    def job[Result](self, name: str, inputs: object, work: Work[Result]) -> Result:
         job = self._current(name, inputs, work)
         if not job.wait(PATIENCE) or job.dropped:
             self.waiting = True
@@ -64,7 +64,7 @@ class SessionMemory(Memory):
             self.cut_short.append(name)
         return job.future.result()
 
-    def later(self, name: str, inputs: object, work: Work[Result]) -> Result | None:
+    def later[Result](self, name: str, inputs: object, work: Work[Result]) -> Result | None:
         known = self.jobs.get(name)
         job = self._current(name, inputs, work)
         if job is known and job.wait(PATIENCE) and not job.dropped:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from hmmviz.errors import HMMError
 from hmmviz.model import Observations
 
-Column: TypeAlias = str | int  # a heading, or a position from 0
+type Column = str | int  # a heading, or a position from 0
 
 
 class Wishes(NamedTuple):

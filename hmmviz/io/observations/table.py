@@ -30,7 +30,7 @@ class Cells:
     lines: Ints
 
     @classmethod
-    def of(cls, heading: str, cells: Array, lines: Ints) -> "Cells":
+    def of(cls, heading: str, cells: Array, lines: Ints) -> Cells:
         import pandas as pd
 
         codes, texts = pd.factorize(cells)
@@ -81,7 +81,7 @@ class Table:
     def cells(self, heading: str) -> Cells:
         return Cells.of(heading, self.columns[self.headings.index(heading)], self.lines)
 
-    def take(self, rows: Array | slice) -> "Table":
+    def take(self, rows: Array | slice) -> Table:
         columns = tuple(column[rows] for column in self.columns)
         return replace(self, columns=columns, lines=self.lines[rows])
 

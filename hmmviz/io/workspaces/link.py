@@ -34,7 +34,7 @@ def from_link(token: str) -> Workspace:
     try:
         data = urlsafe_b64decode(token + "==")
         document = zlib.decompress(data) if inflated_size(data, LARGEST) <= LARGEST else None
-    except (ValueError, zlib.error):
+    except ValueError, zlib.error:
         raise HMMError(
             "This link is cut short or damaged, as can happen in mail and chat. "
             "Copy the whole link again, or ask for the workspace file."

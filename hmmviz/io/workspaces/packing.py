@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from hmmviz.arrays import Array
 from hmmviz.errors import HMMError
 from hmmviz.limits import check_limit
 
-Keep: TypeAlias = Callable[[Array], str]  # keeps an array's bytes, and gives their key
-Fetch: TypeAlias = Callable[[str], bytes]
+type Keep = Callable[[Array], str]  # keeps an array's bytes, and gives their key
+type Fetch = Callable[[str], bytes]
 
 _PLAIN_TYPE = re.compile(r"[<>|](?:[biufU]\d+|[Mm]8\[\w+\])")
 

@@ -27,7 +27,7 @@ class Target:
     offsets: Floats  # what was taken from each row's logs
 
     @classmethod
-    def of(cls, recipe: Recipe, raw: Floats, scale: Scale) -> "Target":
+    def of(cls, recipe: Recipe, raw: Floats, scale: Scale) -> Target:
         offsets = scale.offsets(raw)
         return cls(recipe, scale, raw - offsets, offsets)
 

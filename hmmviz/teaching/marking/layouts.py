@@ -162,5 +162,5 @@ def _number(cell: Any) -> float:
     text = str(cell).replace("−", "-").replace("∞", "inf").strip()
     try:
         return float(Fraction(text) if "/" in text else text)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         raise HMMError(f"Your table holds {listed([str(cell)])}, which is not a number.") from None

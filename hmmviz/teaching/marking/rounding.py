@@ -18,7 +18,7 @@ class Precision(NamedTuple):
     own_units: Floats  # the last place that each cell shows, if it shows enough to go by
 
     @classmethod
-    def of(cls, grid: Floats) -> "Precision":
+    def of(cls, grid: Floats) -> Precision:
         """Nobody writes trailing zeros reliably, so the longest numbers speak for the others."""
         shown = np.isfinite(grid) & (grid != 0)
         digits, powers = np.zeros(grid.shape), np.full(grid.shape, -np.inf)

@@ -1,14 +1,11 @@
 from collections.abc import Callable
-from typing import TypeVar
 
 from hmmviz.errors import HMMError
-
-Function = TypeVar("Function", bound=Callable[..., None])
 
 ACTIONS: dict[str, Callable[..., None]] = {}
 
 
-def action(function: Function) -> Function:
+def action[Function: Callable[..., None]](function: Function) -> Function:
     ACTIONS[function.__name__] = function
     return function
 
