@@ -49,4 +49,4 @@ class Chain(NamedTuple):
 
     def complete(self, delta: Floats, path: Ints, step: int) -> None:
         """Overwrite `path` before `step` with the best way to its state at `step`."""
-        backtrace(len(self.start), delta, self.matrix, self.into, step, path, steps=len(path))
+        backtrace(len(self.start), delta, self.into, step, path, steps=len(path))

@@ -2,12 +2,13 @@
 
 from collections.abc import Sized
 
-from hmmviz.arrays import Floats
+import numpy as np
+
+from hmmviz.arrays import Floats, Ints
 from hmmviz.kernels.dispatch import Kernel, helper, inlined
 from hmmviz.kernels.rows import (
     VERY_FEW,
     Row,
-    bits_below,
     entry,
     first_at_least,
     greatest,
@@ -19,7 +20,7 @@ from hmmviz.kernels.rows import (
 from hmmviz.kernels.types import In1, In2, Indices, Out2, OutIndices
 
 TIE = 1e-14  # logs this close, relative to their size, differ only by rounding
-FEW_STATES = 8
+RUNS = 8
 
 
 @helper
@@ -67,31 +68,30 @@ def fill_delta(
 
 
 @Kernel
-def backtrace(
-    states: Sized, delta: In2, log_matrix: In2, log_into: In2, step: int, path: OutIndices
-) -> None:
-    """Complete `path` before `step`. `log_into` is the transpose of log A."""
-    state = int(path[step])
-    for t in range(step - 1, -1, -1):
-        if len(states) > FEW_STATES:
-            state = winner(load(states, delta, t) + load(states, log_into, state))
-        else:
-            state = _winner_among_few(states, delta[t], log_matrix, state)
-        path[t] = state
+def backtrace(states: Sized, delta: In2, log_into: In2, step: int, path: OutIndices) -> None:
+    """Complete `path` before `step`. `log_into` is the transpose of log A.
+
+    Each step waits for the one after, so several runs of steps are traced in turns, from guesses.
+    The true path is then followed into each run only until it joins the one that is there.
+    """
+    length = step // RUNS
+    for run in range(RUNS if length else 0):
+        last = (run + 1) * length - 1
+        path[last] = winner(load(states, delta, last))
+    for k in range(length - 2, -1, -1):
+        for run in range(RUNS):
+            t = run * length + k
+            path[np.uint64(t)] = _pointer(states, delta, log_into, path, t)
+    t = step - 1
+    while t >= 0:
+        state = _pointer(states, delta, log_into, path, t)
+        has_joined, path[t] = t < RUNS * length and path[t] == state, state
+        t = (t - t % length if has_joined else t) - 1
 
 
 @inlined
-def _winner_among_few(states: Sized, before: Floats, log_matrix: Floats, state: int) -> int:
-    """Finds the winner for every state, so that most of a step need not wait for the one before."""
-    n, best_so_far = len(states), scratch(states, FEW_STATES)
-    best = load(states, log_matrix, 0) + before[0]
-    for i in range(1, n):
-        store(best_so_far, i - 1, best)
-        best = larger(load(states, log_matrix, i) + before[i], best)
-    threshold, losers = tie_threshold(best), 0
-    for i in range(n - 1):
-        losers += bits_below(load(states, best_so_far, i), threshold) >> state & 1
-    return losers
+def _pointer(states: Sized, delta: Floats, log_into: Floats, path: Ints, t: int) -> int:
+    return winner(load(states, delta, t) + load(states, log_into, entry(path, t + 1)))
 
 
 @helper
