@@ -6,7 +6,8 @@ import numpy as np
 
 from hmmviz.arrays import Floats, Ints, log
 from hmmviz.inference.evidence import Evidence
-from hmmviz.kernels.best_path import backtrace, fill_delta
+from hmmviz.kernels.best_path import backtrace
+from hmmviz.kernels.delta import fill_delta
 from hmmviz.model import HMM
 
 

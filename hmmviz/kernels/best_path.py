@@ -1,4 +1,4 @@
-"""The max-product recursion, in logs. Back-pointers are found only where a path needs them."""
+"""The best path through δ. Back-pointers are found only where a path needs them."""
 
 from collections.abc import Sized
 
@@ -7,64 +7,23 @@ import numpy as np
 from hmmviz.arrays import Floats, Ints
 from hmmviz.kernels.dispatch import Kernel, helper, inlined
 from hmmviz.kernels.rows import (
-    VERY_FEW,
     Row,
     entry,
     first_at_least,
     greatest,
-    larger,
     load,
     scratch,
-    store,
 )
-from hmmviz.kernels.types import In1, In2, Indices, Out2, OutIndices
+from hmmviz.kernels.types import In1, In2, OutIndices
 
 TIE = 1e-14  # logs this close, relative to their size, differ only by rounding
-RUNS = 8
+RUNS = 8  # of steps, taken in turns
 
 
 @helper
-def tie_threshold[Scores: (float, Row)](best: Scores) -> Scores:
+def tie_threshold(best: float) -> float:
     """For logs that are at most 0."""
     return best * (1.0 + TIE) - TIE
-
-
-@Kernel
-def fill_delta(
-    states: Sized,
-    log_start: In1,
-    log_matrix: In2,
-    log_end: In1,
-    log_weight: In2,
-    peaks: In1,
-    rows: Indices,
-    goes_on: bool,
-    delta: Out2,
-    path: OutIndices,
-) -> float:
-    """Fill δ, without the weights' peaks, and the path's last state. Returns the peaks' sum.
-
-    If it `goes_on` from earlier steps, `log_start` is δ's first row, whose peak is theirs.
-    """
-    early, before = len(states) <= VERY_FEW, scratch(states, 1)
-    best, taken_out = load(states, log_start, 0), 0.0
-    if not goes_on:
-        best, taken_out = best + load(states, log_weight, rows[0]), peaks[rows[0]]
-    store(delta, 0, best)
-    for t in range(1, len(rows)):
-        row = entry(rows, t)
-        emitted = load(states, log_weight, row)
-        store(before, 0, best)
-        move = load(states, log_matrix, 0)
-        best = (move + emitted if early else move) + before[0, 0]
-        for i in range(1, len(states)):
-            move = load(states, log_matrix, i)
-            best = larger((move + emitted if early else move) + before[0, i], best)
-        best = best if early else best + emitted
-        store(delta, t, best)
-        taken_out += entry(peaks, row)
-    path[-1] = winner(load(states, delta, len(rows) - 1) + load(states, log_end, 0))
-    return taken_out
 
 
 @Kernel
