@@ -27,7 +27,7 @@ Run = Callable[[], float]
 def ours(work: str, model: hv.HMM, obs: Any) -> Run:
     runs: dict[str, Run] = {
         "Baum-Welch": lambda: hv.baum_welch(model, obs, ITERATIONS, 0).log_likelihoods[-2],
-        "Viterbi": lambda: hv.viterbi(model, obs).path[::97].mean(),
+        "Viterbi": lambda: hv.viterbi(model, obs).path[::97].sum(),
         "Likelihood": lambda: hv.log_likelihood(model, obs),
         "Forward-backward": lambda: hv.forward_backward(model, obs).gamma[len(obs) // 2, 0],
     }
@@ -55,7 +55,7 @@ def hmmlearn(work: str, model: hv.HMM, obs: Any, mode: str) -> Run:
 
     runs: dict[str, Run] = {
         "Baum-Welch": train,
-        "Viterbi": lambda: fixed.decode(steps)[1][::97].mean(),
+        "Viterbi": lambda: fixed.decode(steps)[1][::97].sum(),
         "Likelihood": lambda: fixed.score(steps, lengths),
         "Forward-backward": lambda: fixed.predict_proba(steps)[len(steps) // 2, 0],
     }
@@ -108,7 +108,7 @@ def dynamax(work: str, model: hv.HMM, obs: Any) -> Run:
     def run() -> float:
         result = np.asarray(compiled(parameters, steps))
         return float(
-            result[::97].mean()
+            result[::97].sum()
             if result.ndim == 1
             else result[len(obs) // 2, 0]
             if result.ndim
