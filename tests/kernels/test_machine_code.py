@@ -79,7 +79,7 @@ def test_a_small_kernel_is_compiled_once_another_for_as_many_states_is(fresh_ker
 
 BUSY_PROGRAM = """
 import sys, hmmviz as hv
-from hmmviz.kernels.best_path import fill_delta
+from hmmviz.kernels.delta import fill_delta
 sys.executable = sys.argv[1]
 model = hv.HMM([1], [[1]], hv.Categorical([[1]]))
 while not fill_delta.compiled:
