@@ -16,6 +16,8 @@ from hmmviz.model.batch import Batch
 Steps = slice | Ints | int
 
 MANY_SYMBOLS = 100
+MOST_ALONE = 1_000_000  # numbers; up to here, one core is as quick as two, and steadier
+SMALL_BLOCK = 30_000  # numbers that stay in that core's own cache
 
 
 class Evidence:
@@ -32,13 +34,18 @@ class Evidence:
         models, count = emission.n_states // n, len(data)
         self.log_weights = np.empty((models // lanes, count, n * lanes))
         self.peaks = np.empty((models, count))
+        logs, peaks = self.log_weights, self.peaks
+
+        def score(k: slice) -> None:
+            _score(emission, data[k], logs[:, k], peaks[:, k])
+
         if models > 1 or count * n <= BLOCK:
-            _score(emission, data, self.log_weights, self.peaks)
+            _score(emission, data, logs, peaks)
+        elif count * n <= MOST_ALONE:
+            for first in range(0, count, size := SMALL_BLOCK // n):
+                score(slice(first, first + size))
         else:
-            logs, peaks = self.log_weights, self.peaks
-            in_blocks(
-                lambda k: _score(emission, data[k], logs[:, k], peaks[:, k]), count, BLOCK // n
-            )
+            in_blocks(score, count, BLOCK // n)
 
     @staticmethod
     def of(model: HMM, obs: Observations) -> Evidence:
