@@ -60,10 +60,9 @@ def fill_delta(
         taken_out += _fill_runs(states, steps, delta, length)
         for run in range(1, RUNS):
             _correct(states, steps, delta, run * length, (run + 1) * length)
-    best, before = load(states, delta, RUNS * length), scratch(states, 1)
+    best = load(states, delta, RUNS * length)
     for t in range(RUNS * length + 1, len(rows)):
-        store(before, 0, best)
-        best = _advance(states, steps, t, before, 0, len(states) <= VERY_FEW)
+        best = _following(states, steps, t, best)
         store(delta, t, best)
         taken_out += entry(peaks, entry(rows, t))
     path[-1] = winner(best + load(states, log_end, 0))
@@ -80,6 +79,14 @@ def _advance(states: Sized, steps: Steps, t: int, table: Floats, before: int, ea
         move = load(states, log_matrix, i)
         best = larger((move + emitted if early else move) + spread(states, table, before, i), best)
     return best if early else best + emitted
+
+
+@inlined
+def _following(states: Sized, steps: Steps, t: int, before: Row) -> Row:
+    """Likewise from a row in registers, for steps that wait for one another."""
+    held = scratch(states, 1)
+    store(held, 0, before)
+    return _advance(states, steps, t, held, 0, len(states) <= VERY_FEW)
 
 
 @inlined
@@ -103,10 +110,9 @@ def _fill_runs(states: Sized, steps: Steps, delta: Floats, length: int) -> float
 @inlined
 def _correct(states: Sized, steps: Steps, delta: Floats, known: int, last: int) -> None:
     """Make true the rows after the `known` one, up to the `last`."""
-    best, before = load(states, delta, known), scratch(states, 1)
+    best = load(states, delta, known)
     for t in range(known + 1, last + 1):
-        store(before, 0, best)
-        best = _advance(states, steps, t, before, 0, len(states) <= VERY_FEW)
+        best = _following(states, steps, t, best)
         guessed = load(states, delta, t)
         store(delta, t, best)
         if greatest(best) > -math.inf:
