@@ -41,11 +41,9 @@ class Evidence:
 
         if models > 1 or count * n <= BLOCK:
             _score(emission, data, logs, peaks)
-        elif count * n <= MOST_ALONE:
-            for first in range(0, count, size := SMALL_BLOCK // n):
-                score(slice(first, first + size))
         else:
-            in_blocks(score, count, BLOCK // n)
+            alone = count * n <= MOST_ALONE
+            in_blocks(score, count, (SMALL_BLOCK if alone else BLOCK) // n, alone)
 
     @staticmethod
     def of(model: HMM, obs: Observations) -> Evidence:

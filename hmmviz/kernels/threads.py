@@ -43,10 +43,11 @@ def _offered[Result](task: Callable[[], Result]) -> Future[Result]:
         return Future()
 
 
-def in_blocks(work: Callable[[slice], None], count: int, size: int) -> None:
-    """Do the work on each block of `count` items."""
+def in_blocks(work: Callable[[slice], None], count: int, size: int, alone: bool = False) -> None:
+    """Do the work on each block of `count` items; if `alone`, all on the caller's core."""
+    cores = CORES if has_idle_core() and not alone else 1  # a queue would hold on to tables
     firsts = range(0, count, size)
-    share = ceil(len(firsts) / (CORES if has_idle_core() else 1))  # a queue would hold on to tables
+    share = ceil(len(firsts) / cores)
 
     def run(k: int) -> None:
         for first in firsts[k : k + share]:
