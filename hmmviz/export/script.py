@@ -61,7 +61,7 @@ def _model(model: HMM) -> str:
     family = {name: _literal(value) for name, value in model.emission.arguments().items()}
     given = {
         name: value
-        for name, value in vars(model).items()
+        for name, value in model.arguments().items()
         if value is not None and value is not False
     }
     arguments = {name: _literal(value) for name, value in given.items() if name != "emission"}

@@ -4,31 +4,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmviz.arrays import Floats, Ints, log
+from hmmviz.arrays import Floats, Ints
 from hmmviz.inference.evidence import Evidence
 from hmmviz.kernels.best_path import backtrace
 from hmmviz.kernels.delta import fill_delta
-from hmmviz.model import HMM
 
 
 class Chain(NamedTuple):
-    """A model's probabilities of moving, as logs."""
+    """Made from `HMM.log_moves`."""
 
     start: Floats
     matrix: Floats
     into: Floats  # the matrix transposed
     closing: Floats
-
-    @classmethod
-    def of(cls, model: HMM) -> Chain:
-        rows = np.empty((model.n_states + 2, model.n_states))
-        rows[:-2], rows[-2], rows[-1] = (
-            model.transition,
-            model.start,
-            1 if model.end is None else model.end,
-        )
-        logs = log(rows)
-        return cls(logs[-2], logs[:-2], logs[:-2].T.copy(), logs[-1])
 
     def fill(self, evidence: Evidence, first: Floats | None, path: Ints) -> tuple[Floats, float]:
         """log δ without the peaks, going on from its `first` row if given, and the peaks' sum.

@@ -8,7 +8,7 @@ import numpy as np
 from hmmviz.arrays import Array, Floats, Ints, log
 from hmmviz.errors import HMMError
 from hmmviz.kernels.elementary import exponential
-from hmmviz.kernels.peaks import scale_columns, subtract_peaks
+from hmmviz.kernels.peaks import scale_columns
 from hmmviz.kernels.threads import BLOCK, in_blocks
 from hmmviz.model import HMM, Categorical, Emission, Observations, ObservationsLike
 from hmmviz.model.batch import Batch
@@ -37,10 +37,10 @@ class Evidence:
         logs, peaks = self.log_weights, self.peaks
 
         def score(k: slice) -> None:
-            _score(emission, data[k], logs[:, k], peaks[:, k])
+            emission.score(data[k], logs[:, k], peaks[:, k])
 
         if models > 1 or count * n <= BLOCK:
-            _score(emission, data, logs, peaks)
+            emission.score(data, logs, peaks)
         else:
             alone = count * n <= MOST_ALONE
             in_blocks(score, count, (SMALL_BLOCK if alone else BLOCK) // n, alone)
@@ -131,10 +131,3 @@ def one_sequence(model: HMM, obs: ObservationsLike) -> Observations:
             "Pass them one at a time."
         )
     return observations
-
-
-def _score(emission: Emission, data: Array, log_weights: Floats, peaks: Floats) -> None:
-    (groups, count, width), lanes = log_weights.shape, len(peaks) // len(log_weights)
-    logs = emission.log_likelihoods(data).reshape(groups, width, count)
-    subtract = subtract_peaks.in_lanes[lanes]
-    subtract(width // lanes, logs, log_weights.ravel(), peaks, steps=peaks.size)

@@ -86,7 +86,10 @@ def viterbi(model: HMM, obs: ObservationsLike) -> BestPath:
     sequence = one_sequence(model, obs)
     if not has_large_tables(model, sequence):
         return viterbi_with_table(model, sequence)
-    chain, stretches = Chain.of(model), Stretches(model, sequence, model.emission.read(sequence))
+    chain, stretches = (
+        Chain(*model.log_moves),
+        Stretches(model, sequence, model.emission.read(sequence)),
+    )
     traced = Tracing(chain, stretches)
     if traced.log_probability == -np.inf:
         raise impossibility(model, Evidence.of(model, sequence))
@@ -95,7 +98,7 @@ def viterbi(model: HMM, obs: ObservationsLike) -> BestPath:
 
 def viterbi_with_table(model: HMM, sequence: Observations) -> BestPath:
     """For callers that will read δ, which is otherwise filled again if it is large."""
-    evidence, chain = Evidence.of(model, sequence), Chain.of(model)
+    evidence, chain = Evidence.of(model, sequence), Chain(*model.log_moves)
     path = np.empty(sequence.steps, np.int32)
     delta, peaks = chain.fill(evidence, None, path)
     total = chain.ending(delta, path) + float(peaks)

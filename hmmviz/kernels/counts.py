@@ -7,7 +7,7 @@ import numpy as np
 
 from hmmviz.kernels.dispatch import Kernel
 from hmmviz.kernels.elementary import logarithm
-from hmmviz.kernels.rows import entry, plus
+from hmmviz.kernels.rows import entry, likely, plus
 from hmmviz.kernels.types import Flags1, In1, In2, In3, Indices, Out1, Out2
 
 
@@ -17,7 +17,7 @@ def column_logs(table: In2, columns: Indices, logs: Out2) -> None:
     for i in range(len(table)):
         given, row = table[i], logs[i]
         for k in range(len(columns)):
-            row[k] = entry(given, columns[k]) if columns[k] >= 0 else 1.0
+            row[k] = entry(given, columns[k]) if likely(columns[k] >= 0) else 1.0
         for k in range(len(columns)):  # apart, so that it is vectorised
             row[k] = logarithm(row[k])
 

@@ -213,6 +213,17 @@ def _over_total(builder: Any, states: Any, row: Pieces, least: Any) -> Pieces:
     return [_filled(builder, factor, piece.type) for piece in row]
 
 
+@_define(rows.peak_of, lambda states, logs: logs, types.UniTuple, RowType)
+def _peak_of(builder: Any, states: Any, logs: Pieces) -> Pieces:
+    if states.type.element.count == 1:
+        peak = _fold("fmax", _larger, builder, logs)
+    else:
+        peak = reduce(partial(_larger, builder), logs)
+    is_finite = builder.fcmp_ordered(">", peak, peak.type(-math.inf))
+    peak = builder.select(is_finite, peak, peak.type(None))
+    return [_filled(builder, peak, piece.type) for piece in logs]
+
+
 def _compare(builder: Any, row: Pieces, relation: str, other: Any) -> Any:
     """An integer, of at least 64 bits, with one for each state."""
     *firsts, n = _firsts([piece.type for piece in row])
@@ -244,6 +255,11 @@ def _first_at_least(builder: Any, row: Pieces, threshold: Any) -> Any:
 _define(rows.plus, lambda total, term: types.float64, types.Float, types.Float)(
     partial(ir.IRBuilder.fadd, flags=("reassoc",))
 )
+
+
+@_define(rows.log_gamma, lambda number: types.float64, types.Float)
+def _log_gamma(builder: Any, number: Any) -> Any:
+    return call_external(builder, "lgamma", DOUBLE, number)
 
 
 @_define(rows.likely, lambda condition: types.boolean, types.Boolean)

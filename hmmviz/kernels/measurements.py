@@ -1,28 +1,12 @@
-"""The two passes over numeric data that NumPy would need many temporary arrays for."""
+"""The weighted mean and variance of numeric data, in one pass."""
 
-import math
 from collections.abc import Sized
 
 from hmmviz.kernels.dispatch import Kernel
 from hmmviz.kernels.rows import load, scratch, store
-from hmmviz.kernels.types import Flags1, In1, In2, In3, Out1, Out2
+from hmmviz.kernels.types import Flags1, In1, In3, Out1
 
-LOG_TWO_PI = math.log(2 * math.pi)
 LEAST_WEIGHT = 1e-290  # a denormal total has too few digits to divide by
-
-
-@Kernel
-def normal_logs(columns: In2, means: In2, variances: In2, logs: Out2) -> None:
-    """Each state's log density of each step, in independent columns. NaN is left out."""
-    for state in range(len(logs)):
-        for d in range(len(columns)):
-            mean, slope = means[state, d], -0.5 / variances[state, d]
-            peak = -0.5 * (LOG_TWO_PI + math.log(variances[state, d]))
-            values, total = columns[d], logs[state]
-            for k in range(len(values)):
-                apart = values[k] - mean
-                term = apart * apart * slope + peak if apart == apart else 0.0
-                total[k] = total[k] + term if d else term
 
 
 @Kernel

@@ -5,33 +5,36 @@ from collections.abc import Sized
 
 import numpy as np
 
+from hmmviz.arrays import Floats
 from hmmviz.kernels.bits import bits_of, from_bits
 from hmmviz.kernels.dispatch import inlined, side_by_side
-from hmmviz.kernels.rows import entry, lanes, scratch
-from hmmviz.kernels.types import In2, In3, Indices, Out1, Out2
+from hmmviz.kernels.rows import Row, entry, lanes, load, peak_of, scratch, store
+from hmmviz.kernels.types import In2, In3, Indices, Out1, Out2, Out3
 
 LEAST_PEAK = 1e-300  # 1 over a denormal one would overflow
 SIXTEENTHS = np.log1p(np.arange(16) / 16)
 
 
 @side_by_side
-def subtract_peaks(states: Sized, logs: In3, relative: Out1, peaks: Out2) -> None:
-    """Turn models × states × values into models × values × states, less each value's maximum.
-
-    `relative` is flat and its index unsigned, so that the compiler can take several values at once.
-    """
-    n, side, count = len(states), lanes(states), logs.shape[2]
+def subtract_peaks(states: Sized, logs: In3, relative: Out3, peaks: Out2) -> None:
+    """Turn models × states × values into models × values × states, less each value's maximum."""
+    held = scratch(states, 1)
     for model in range(len(logs)):
-        given, taken = logs[model], relative[model * count * n * side :]
-        for value in range(count):
-            for lane in range(side):
-                peak = given[lane, value]
-                for i in range(1, n):
-                    peak = max(peak, given[i * side + lane, value])
-                peaks[model * side + lane, value] = peak = peak if peak > -math.inf else 0.0
-                for i in range(n):
-                    place = np.uint64((value * n + i) * side + lane)
-                    taken[place] = given[i * side + lane, value] - peak
+        for value in range(logs.shape[2]):
+            for i in range(held.shape[1]):
+                held[0, i] = logs[model, i, value]
+            store_relative(states, load(states, held, 0), model, value, relative, peaks)
+
+
+@inlined
+def store_relative(
+    states: Sized, logs: Row, model: int, value: int, relative: Floats, peaks: Floats
+) -> None:
+    held, peak = scratch(states, 1), peak_of(states, logs)
+    store(held, 0, peak)
+    store(relative[model], value, logs - peak)
+    for lane in range(lanes(states)):
+        peaks[model * lanes(states) + lane, value] = held[0, lane]
 
 
 @side_by_side

@@ -51,6 +51,12 @@ def over_total(states: Sized, row: Row, least: float) -> Any:
     return np.tile(1.0 / np.maximum(row.reshape(len(states), -1).sum(axis=0), least), len(states))
 
 
+def peak_of(states: Sized, logs: Row) -> Row:
+    """In each model's places, the greatest of its logs, or 0 if they are all −inf."""
+    peaks = logs.reshape(len(states), -1).max(axis=0)
+    return np.where(peaks > -math.inf, peaks, 0.0)[None].repeat(len(states), axis=0).ravel()
+
+
 def entry(values: Array, index: int) -> Any:
     """`values[index]`, without the check for a negative index, which is slow in a tight loop."""
     return values[index]
@@ -108,6 +114,11 @@ def first_at_least(row: Row, threshold: float) -> int:
 def plus(total: float, term: float) -> float:
     """Lets the compiler add a loop's terms in any order, several at once. Rounding varies."""
     return total + term
+
+
+def log_gamma(number: float) -> float:
+    """Compiled, it is the C library's. numba's own could not be linked without numba."""
+    return math.lgamma(number)
 
 
 def likely(condition: bool) -> bool:

@@ -15,6 +15,7 @@ Out2 = Annotated[Array, "float64", 2, True]
 Out3 = Annotated[Array, "float64", 3, True]
 Out4 = Annotated[Array, "float64", 4, True]
 Flags1 = Annotated[Array, "bool", 1, False]
+OutFlags = Annotated[Array, "bool", 1, True]
 Indices = Annotated[Array, "int32", 1, False]
 OutIndices = Annotated[Array, "int32", 1, True]
 

@@ -1,12 +1,13 @@
 """The model."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hmmviz.arrays import Floats, Ints, frozen
+from hmmviz.arrays import Floats, Ints, frozen, log
 from hmmviz.errors import HMMError
 from hmmviz.limits import check_limit
 from hmmviz.model.emissions import Emission
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MATRICES = {"start": "π", "transition": "A", "emission": "B"}
+_ARGUMENTS = ("start", "transition", "emission", "states", "end", "mixture")
 
 
 class HMM:
@@ -80,6 +82,12 @@ class HMM:
         """What the last state contributes to a path: its end probability, or 1."""
         return np.ones(self.n_states) if self.end is None else self.end
 
+    @cached_property
+    def log_moves(self) -> tuple[Floats, Floats, Floats, Floats]:
+        """The logs of π, A, A transposed, and `closing`."""
+        logs = frozen(log(np.concatenate([self.transition, [self.start, self.closing]])))
+        return logs[-2], logs[:-2], frozen(logs[:-2].T.copy()), logs[-1]
+
     def observe(self, obs: ObservationsLike) -> Observations:
         result = as_observations(obs, self.emission.parse)
         check_limit("steps × states", result.steps * self.n_states)
@@ -104,11 +112,15 @@ class HMM:
         n = self.n_states
         return self.replace(transition=table[:, :n], end=table[:, n] if table[0].size > n else None)
 
+    def arguments(self) -> dict[str, Any]:
+        """What the constructor needs to make this model again."""
+        return {name: getattr(self, name) for name in _ARGUMENTS}
+
     def replace(self, **changes: Any) -> HMM:
         """A copy with other constructor arguments. A mixture's A follows its π."""
         mixture = changes.get("mixture", self.mixture)
         tied: dict[str, Any] = {"transition": None} if mixture else {}
-        return HMM(**(vars(self) | tied | changes))
+        return HMM(**(self.arguments() | tied | changes))
 
     def reordered(self, order: Sequence[int] | Ints) -> HMM:
         """The same model with its states listed in another order."""
@@ -141,7 +153,8 @@ class HMM:
         )
 
     def __repr__(self) -> str:
-        return f"HMM({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
+        arguments = ", ".join(f"{name}={value!r}" for name, value in self.arguments().items())
+        return f"HMM({arguments})"
 
     def __eq__(self, other: object) -> bool:
         return self is other or (

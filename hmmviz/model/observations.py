@@ -61,7 +61,10 @@ class Observations:
         """From the values of all steps (T or T×D), and the lengths of the sequences."""
         check_limit("steps", len(steps))
         bounds = [0, len(steps)] if lengths is None else np.append(0, np.cumsum(lengths))
-        return cls(*encode(steps), np.array(bounds, Codes), **details)
+        values, codes, found = encode(steps)
+        result = cls(values, codes, np.array(bounds, Codes), **details)
+        vars(result).update(found)
+        return result
 
     def __len__(self) -> int:
         """The number of sequences."""
@@ -76,7 +79,7 @@ class Observations:
 
     @property
     def is_numeric(self) -> bool:
-        return self.values.dtype != object
+        return not self.values.dtype.hasobject
 
     @property
     def width(self) -> int:

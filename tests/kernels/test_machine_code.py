@@ -68,7 +68,7 @@ def test_the_first_small_call_uses_what_an_earlier_process_compiled(fresh_kernel
 def test_a_small_kernel_is_compiled_once_another_for_as_many_states_is(fresh_kernel, monkeypatch):
     monkeypatch.setattr(dispatch, "_python_seconds", {2: 0.0})
     small, other = (dispatch.Kernel(subtract_peaks.source) for _ in range(2))
-    arguments = 2, np.zeros((1, 2, 1)), np.empty(2), np.empty((1, 1))
+    arguments = 2, np.zeros((1, 2, 1)), np.empty((1, 1, 2)), np.empty((1, 1))
     with patch.object(small, "request") as request:
         small(*arguments, steps=1)
         request.assert_not_called()

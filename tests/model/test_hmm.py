@@ -23,6 +23,13 @@ def test_models_are_immutable_values(family):
         model.start = None
 
 
+def test_decoding_leaves_a_model_as_it_was():
+    model = coin_model()
+    hv.viterbi(model, [0, 0])
+    assert repr(model) == repr(coin_model())
+    assert hv.viterbi(model.replace(start=[0, 1]), [0, 0]).path[0] == 1
+
+
 def test_a_mixture_stays_tied():
     model = coin_model(mixture=True).replace(start=[0.1, 0.9])
     assert model.transition.tolist() == [[0.1, 0.9]] * 2

@@ -154,3 +154,24 @@ def test_a_signalling_nan_is_only_a_missing_step(first):
 def test_observations_made_from_a_masked_array_miss_the_masked_steps(dtype):
     steps = np.ma.masked_equal(np.array([2, -9999, 0], dtype), -9999)
     np.testing.assert_array_equal(hv.Observations.of(steps).sequences[0], [2, np.nan, 0])
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        np.array([3, -1, 0], "int8"),
+        np.array([3, 200, 0], "uint8"),
+        np.array([3, -200, 0], ">i2"),
+        np.arange(-300, 300)[::-2],
+        np.array([4, np.nan, -6, 4]),
+        np.array([0.5, np.nan, -7.25], ">f4"),
+        np.array([[0.5, -9], [np.nan, 2]], order="F"),
+        np.frombuffer(b"-" + np.array([0.5, -np.inf]).tobytes(), offset=1),
+    ],
+    ids=range(8),
+)
+def test_arrays_in_any_form_are_copied_and_measured(every_way, steps):
+    obs = hv.Observations.of(steps)
+    np.testing.assert_array_equal(obs.sequences[0], steps)
+    assert obs.magnitude == np.nanmax(np.abs(steps.astype(float)))
+    assert not np.shares_memory(obs.values, steps)

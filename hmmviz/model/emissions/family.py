@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from hmmviz.arrays import Array, Bools, Floats, Ints, frozen
+from hmmviz.kernels.peaks import subtract_peaks
 from hmmviz.model.observations import Observations
 
 
@@ -72,6 +73,12 @@ class Emission(ABC):
     @abstractmethod
     def overlaps(self, other: Self) -> Floats:
         """The Bhattacharyya coefficient of each state with each of `other`: 1 if they are equal."""
+
+    def score(self, data: Array, relative: Floats, peaks: Floats) -> None:
+        """Fill in the log-likelihoods of R stacked models, as `inference.Evidence` holds them."""
+        (groups, count, width), lanes = relative.shape, len(peaks) // len(relative)
+        logs = self.log_likelihoods(data).reshape(groups, width, count)
+        subtract_peaks.in_lanes[lanes](width // lanes, logs, relative, peaks, steps=peaks.size)
 
     def learnable(self) -> Bools:
         """The cells of `table` that training can change."""

@@ -6,7 +6,8 @@ from functools import cache
 import numpy as np
 
 from hmmviz.arrays import Bools, Floats, Ints, magnitude
-from hmmviz.kernels.measurements import LEAST_WEIGHT, LOG_TWO_PI
+from hmmviz.kernels.densities import LOG_TWO_PI
+from hmmviz.kernels.measurements import LEAST_WEIGHT
 from hmmviz.model.emissions.floors import floored, may_reach_floor, variance_floors
 
 

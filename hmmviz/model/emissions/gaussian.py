@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from hmmviz.arrays import Array, Bools, Floats, Ints, frozen, magnitude
 from hmmviz.errors import HMMError
-from hmmviz.kernels.measurements import normal_logs
+from hmmviz.kernels.densities import normal_logs, normal_weights
 from hmmviz.limits import check_limit
 from hmmviz.model.emissions.floors import may_reach_floor, variance_floors
 from hmmviz.model.emissions.full_covariance import full_logs, refit_full
@@ -50,13 +50,13 @@ class Gaussian(Numeric):
 
     @property
     def _means(self) -> Floats:
-        return self.means.reshape(self.n_states, -1)
+        return self.means.reshape(len(self.means), -1)
 
     @property
     def _variances(self) -> Floats:
         if self.is_full:
             return self.covariances.diagonal(axis1=1, axis2=2)
-        return self.covariances.reshape(self.n_states, -1)
+        return self.covariances.reshape(len(self.means), -1)
 
     @property
     def matrices(self) -> Floats:
@@ -80,6 +80,15 @@ class Gaussian(Numeric):
         arguments = map(np.ascontiguousarray, (data.T, self._means, self._variances))
         normal_logs(*arguments, logs, steps=len(logs) * data.size)
         return logs
+
+    def score(self, data: Array, relative: Floats, peaks: Floats) -> None:
+        if self.is_full:
+            super().score(data, relative, peaks)
+            return
+        n, columns = len(self.means) // len(peaks), np.ascontiguousarray(data.T)
+        weigh = normal_weights.in_lanes[len(peaks) // len(relative)]
+        steps = len(peaks) * data.size
+        weigh(n, columns, self._means, self._variances, relative, peaks, steps=steps)
 
     def refitted(self, data: Array, weights: Floats, free: Bools, pseudocount: float) -> Self:
         if self.is_full:

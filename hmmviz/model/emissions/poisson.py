@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from hmmviz.arrays import Array, Bools, Floats, Ints, frozen
 from hmmviz.errors import HMMError
+from hmmviz.kernels.densities import flag_non_counts, poisson_logs
 from hmmviz.model.emissions.numeric import Numeric, refit_column, require_numbers
 from hmmviz.model.observations import Observations
 from hmmviz.model.rows import as_floats
@@ -30,16 +31,15 @@ class Poisson(Numeric):
 
     def read(self, obs: Observations) -> Array:
         data = super().read(obs)
-        counts = data[:, 0]
-        misfits = (counts < 0) | (np.floor(counts) < counts) | (counts > LARGEST)
+        misfits = np.empty(len(data), bool)
+        flag_non_counts(data.ravel(), LARGEST, misfits, steps=len(data))
         obs.refuse(misfits, "is not a count (0, 1, 2…). For measurements, use the Gaussian family.")
         return data
 
     def log_likelihoods(self, data: Array) -> Floats:
-        from scipy.special import gammaln, xlogy  # slow to import, and only counts need it
-
-        counts, rates = data[:, 0], self.rates[:, None]
-        return np.where(np.isnan(counts), 0.0, xlogy(counts, rates) - rates - gammaln(counts + 1))
+        logs = np.empty((len(self.rates), len(data)))
+        poisson_logs(data.ravel(), self.rates, logs, steps=logs.size)
+        return logs
 
     def refitted(self, data: Array, weights: Floats, free: Bools, pseudocount: float) -> Self:
         rates = self.rates.copy()
@@ -71,7 +71,7 @@ class Poisson(Numeric):
         return self.table, np.sqrt(self.table)
 
     def cumulative(self, values: Floats, column: int) -> tuple[Floats, Floats]:
-        from scipy.special import pdtr
+        from scipy.special import pdtr  # slow to import
 
         return np.where(values > 0, pdtr(values - 1, self.table), 0.0), pdtr(values, self.table)
 
