@@ -127,6 +127,15 @@ class Session:
             self._claim_id()
         return self.id if self.id in _writers else ""
 
+    def rest_if_gone(self) -> None:
+        """Let go of all that can be worked out again, should the tab come back after all.
+
+        Streamlit keeps a closed tab's session for minutes, so each reload would add its tables.
+        """
+        if not self.is_live(self.name) and self.lock.acquire(blocking=False):
+            self.memory, self.scenes = SessionMemory(self.memory.is_live), {}
+            self.lock.release()
+
     def context(self) -> Context:
         return Context(self.workspace, self.memory)
 

@@ -129,6 +129,17 @@ def test_a_second_tab_works_on_a_copy(tmp_path):
     assert [store.load(tab.id).view["table"] for tab in (first, second)] == ["beta", "delta"]
 
 
+def test_a_tab_that_has_gone_frees_its_tables_and_can_come_back(app):
+    shown = app()
+    before, solution = shown.scene, weakref.ref(shown.session.context().solution)
+    shown.session.rest_if_gone()
+    assert solution()
+    shown.session.is_live = lambda name: False
+    shown.session.rest_if_gone()
+    assert solution() is None
+    assert shown.draw().scene == before
+
+
 def test_what_is_sent_does_not_grow_with_the_length(app):
     for page in ("trellis", "posteriors"):
         shown, sizes = app(page=page), []
