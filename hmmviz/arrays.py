@@ -35,6 +35,8 @@ def normalised(rows: Array) -> Floats:
 
 def log_normalised(log_rows: Floats) -> Floats:
     """Logs of rows rescaled to sum to 1. A row of zeros stays as it is."""
+    log_rows = np.asfortranarray(log_rows)  # NumPy reduces along short rows ten times as slowly
     peak = log_rows.max(axis=-1, keepdims=True)
     shifted = log_rows - np.where(np.isfinite(peak), peak, 0.0)
-    return shifted - np.log(np.maximum(np.exp(shifted).sum(axis=-1, keepdims=True), 1.0))
+    totals = np.maximum(np.exp(shifted).sum(axis=-1, keepdims=True), 1.0)
+    return np.subtract(shifted, np.log(totals), order="C")

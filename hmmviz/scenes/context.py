@@ -56,6 +56,10 @@ class Memory:
         """Like `job`, for what the page can do without. The app first draws it with None."""
         return self.job(name, inputs, work)
 
+    def at_rest[Result](self, compute: Callable[[], Result]) -> Result | None:
+        """For what is of no use in the middle of a drag. The app has None until the drag pauses."""
+        return compute()
+
 
 class Context:
     def __init__(self, workspace: Workspace, memory: Memory | None = None) -> None:

@@ -114,7 +114,7 @@ class _PosteriorsPage:
             ),
             self._panel(),
         )
-        return Scene(html, base, previews=self._previews())
+        return Scene(html, base, previews=self.context.memory.at_rest(self._previews) or {})
 
     def _stats(self, differing: int) -> Html:
         paths, steps = self.solution.answers, self.window.steps

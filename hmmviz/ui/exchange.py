@@ -51,7 +51,8 @@ def answer(session: Session, batch: dict[str, Any]) -> bytes:
         if is_leaving or session.dialog not in ("", session.shown_dialog):
             return to_json({"rerun": True})
         session.destination = ""
-        return to_json({"stage": staged(session), "panel": model_panel(session)})
+        mid_gesture = any("gesture" in action for action in batch["actions"])
+        return to_json({"stage": staged(session, mid_gesture), "panel": model_panel(session)})
 
 
 def _tidy(session: Session) -> None:

@@ -51,7 +51,8 @@ class SessionMemory(Memory):
         self.jobs: dict[str, Job] = {}
         self.begin_drawing()
 
-    def begin_drawing(self) -> None:
+    def begin_drawing(self, mid_gesture: bool = False) -> None:
+        self.mid_gesture = mid_gesture
         self.waiting = False  # whether it lacks something that is on its way
         self.cut_short: list[str] = []  # the jobs behind it that the user stopped
 
@@ -71,6 +72,10 @@ class SessionMemory(Memory):
             return job.future.result()
         self.waiting = True
         return None
+
+    def at_rest[Result](self, compute: Callable[[], Result]) -> Result | None:
+        self.waiting |= self.mid_gesture
+        return None if self.mid_gesture else compute()
 
     def _current(self, name: str, inputs: object, work: Work[Any]) -> Job:
         job = self.jobs.get(name)

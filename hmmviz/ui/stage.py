@@ -11,10 +11,10 @@ from hmmviz.scenes.trouble import progress, trouble
 from hmmviz.ui.session import Session
 
 
-def staged(session: Session) -> dict[str, object]:
+def staged(session: Session, mid_gesture: bool) -> dict[str, object]:
     """What the browser needs to show the page."""
     context, failure = session.context(), None
-    session.memory.begin_drawing()
+    session.memory.begin_drawing(mid_gesture)
     try:
         if (typed := session.current_text) and typed.error:
             raise typed.error.with_traceback(None)

@@ -129,6 +129,14 @@ def test_a_second_tab_works_on_a_copy(tmp_path):
     assert [store.load(tab.id).view["table"] for tab in (first, second)] == ["beta", "delta"]
 
 
+def test_hover_previews_wait_for_a_drag_to_pause(app):
+    drag = {"do": "cell", "at": "transition:0:0", "text": "0.2"}
+    typed = app(page="posteriors").draw(drag)
+    dragged = app(page="posteriors").draw(drag | {"gesture": "a"}, patient=False)
+    assert dragged.data["waiting"] and not dragged.scene["previews"]
+    assert dragged.draw().scene["previews"] == typed.scene["previews"] != {}
+
+
 def test_a_tab_that_has_gone_frees_its_tables_and_can_come_back(app):
     shown = app()
     before, solution = shown.scene, weakref.ref(shown.session.context().solution)

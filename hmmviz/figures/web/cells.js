@@ -8,16 +8,19 @@ export function withoutCells({ data, layout }) {
 }
 
 // One path for each colour, which is at most a few hundred, however many cells there are.
+// Neighbours of one colour with no gap between them are one rectangle.
 export function cells(map, [x, y]) {
   const [columns, rows] = [spans(map.x, x, map.xgap), spans(map.y, y, map.ygap)];
   const [paths, colourOf] = [new Map(), scale(map)];
-  rows.forEach(([top, bottom], row) =>
-    columns.forEach(([left, right], column) => {
-      if (map.z[row][column] === null) return;
-      const colour = colourOf(map.z[row][column]);
-      paths.set(colour, `${paths.get(colour) ?? ""}M${left},${top}H${right}V${bottom}H${left}Z`);
-    }),
-  );
+  rows.forEach(([top, bottom], row) => {
+    const colours = map.z[row].map((value) => (value === null ? null : colourOf(value)));
+    for (let first = 0, last = 0; first < columns.length; first = ++last) {
+      const colour = colours[first];
+      while (colours[last + 1] === colour && columns[last + 1][0] === columns[last][1]) last++;
+      const [left, right] = [columns[first][0], columns[last][1]];
+      if (colour) paths.set(colour, `${paths.get(colour) ?? ""}M${left},${top}H${right}V${bottom}H${left}Z`);
+    }
+  });
   const drawn = [...paths].map(([colour, d]) => `<path fill="${colour}" d="${d}"/>`);
   return `<g opacity="${map.opacity ?? 1}">${drawn.join("")}</g>`;
 }
@@ -36,6 +39,7 @@ export function scale({ colorscale, zmin, zmax }) {
     const share = Math.min(Math.max((value - zmin) / (zmax - zmin), 0), 1);
     const next = stops.findIndex(([at], k) => k > 0 && at >= share);
     const [[from, low], [to, high]] = [stops[next - 1], stops[next]];
-    return `rgb(${low.map((level, k) => Math.round(level + ((high[k] - level) * (share - from)) / (to - from)))})`;
+    const level = (k) => Math.round(low[k] + ((high[k] - low[k]) * (share - from)) / (to - from));
+    return `rgb(${level(0)},${level(1)},${level(2)})`;
   };
 }
