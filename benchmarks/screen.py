@@ -191,7 +191,7 @@ def rates(bench: Bench) -> Iterator[list[object]]:
 
     rounds = [
         [
-            [measured(name, act, p) for p in (small, "boxes_training")]
+            [measured(name, act, p) for p in (small, "boxes_training", "casino")]
             for _, name, act, small, _ in works
         ]
         for _ in range(3)
@@ -211,6 +211,16 @@ def memory(bench: Bench) -> list[object]:
         if k in (100, 1100):
             sizes.append(process.memory_info().rss / 2**20)
     return ["Server memory over 1,000 edits", f"{sizes[0]:.0f} to {sizes[1]:.0f} MB"]
+
+
+def reloads(bench: Bench) -> list[object]:
+    page, process = bench.open(sampled(4, 10**6)), psutil.Process(bench.server.pid)
+    before = process.memory_info().rss / 2**20
+    for _ in range(10):
+        page.reload()
+        settle(page)
+    after = process.memory_info().rss / 2**20
+    return ["The same over 10 reloads of 10⁶ steps", f"{before:.0f} to {after:.0f} MB"]
 
 
 def launch(browser: Browser, home: Path, stock: bool) -> float:
@@ -248,8 +258,9 @@ def main() -> None:
                 lengths(bench),
             )
             print_table("At textbook sizes", ["", "measured"], responses(bench))
-            print_table("Repaints a second", ["", "2 states", "3 states, 20 steps"], rates(bench))
-            print_table("Memory", ["", "measured"], [memory(bench)])
+            sizes = ["2 states", "3 states, 20 steps", "2 states, 300 steps"]
+            print_table("Repaints a second", ["", *sizes], rates(bench))
+            print_table("Memory", ["", "measured"], [memory(bench), reloads(bench)])
 
 
 if __name__ == "__main__":
