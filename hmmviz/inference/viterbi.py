@@ -86,11 +86,8 @@ def viterbi(model: HMM, obs: ObservationsLike) -> BestPath:
     sequence = one_sequence(model, obs)
     if not has_large_tables(model, sequence):
         return viterbi_with_table(model, sequence)
-    chain, stretches = (
-        Chain(*model.log_moves),
-        Stretches(model, sequence, model.emission.read(sequence)),
-    )
-    traced = Tracing(chain, stretches)
+    chain = Chain(*model.log_moves)
+    traced = Tracing(chain, Stretches(model, sequence, model.emission.read(sequence)))
     if traced.log_probability == -np.inf:
         raise impossibility(model, Evidence.of(model, sequence))
     return BestPath(frozen(traced.path), float(traced.log_probability), model, sequence, chain)

@@ -1,4 +1,4 @@
-"""The distinct values of a sequence: finding them, counting them and looking them up.
+"""The distinct values of a sequence: taking them in, finding, counting and looking them up.
 
 With NumPy's calls, each of those can take as long as Viterbi does.
 """
@@ -16,7 +16,7 @@ from hmmviz.kernels.types import In1, Indices, Out1, OutIndices
 
 @Kernel
 def take_in(given: In1, values: Out1, codes: OutIndices) -> float:
-    """Copy the numbers, and count in `codes`. Returns the largest |number|, leaving NaN out."""
+    """Copy the numbers, and set `codes` to 0, 1, 2… Returns the largest |number| but for NaN."""
     largest = 0  # as bits, whose order is the same, and whose maximum is vectorised
     for k in range(len(given)):
         is_number = given[k] == given[k]  # a signalling NaN would upset `np.fmin`

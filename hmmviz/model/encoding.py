@@ -82,9 +82,8 @@ def _renumbered(offsets: Ints, low: float, high: float) -> Encoded:
     slots = np.zeros(int(high - low) + 2, Codes)
     values = np.empty(min(len(slots), len(offsets) + 1))
     count = number_distinct(low, slots, values, offsets, steps=len(offsets))
-    return Encoded(
-        values[: int(count), None].copy(), offsets, {"magnitude": float(max(-low, high))}
-    )
+    found = {"magnitude": float(max(-low, high))}
+    return Encoded(values[: int(count), None].copy(), offsets, found)
 
 
 def _are_whole(column: Array) -> bool:
