@@ -8,7 +8,7 @@ from typing import Any
 from hmmviz.kernels.dispatch import settle
 
 MUST = {"Baum-Welch": 5, "Viterbi": 2.5, "Likelihood": 2.5, "Forward-backward": 2.5}
-ROUNDS = 5
+ROUNDS = 15  # enough to outlast most slow spells of a shared machine
 LEAST_SECONDS = 0.02  # for each rival in each round
 PATIENCE = 1.0  # a rival that has had this many seconds gets no more rounds
 LONG = 5.0  # seconds; a rival this slow, and far behind the runner-up, is not run again
