@@ -56,8 +56,8 @@ def _as_floats(numbers: Array) -> Floats:
 
 def _encode_integers(column: Array) -> Encoded:
     # Read as unsigned, any negative number is above all the others. So one pass usually does.
-    high = int(np.maximum.reduce(column.view(column.dtype.str.replace("i", "u"))))
-    if high < min(max(256, len(column)), 2 ** (8 * column.itemsize - 1)):
+    high = column.item(column.view(column.dtype.str.replace("i", "u")).argmax())
+    if 0 <= high < max(256, len(column)):
         if high < max(256, len(column) // 8):  # small numbers are their own codes
             values = np.arange(high + 1.0)[:, None]
             return Encoded(values, column.astype(Codes), {"magnitude": float(high)})
