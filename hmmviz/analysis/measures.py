@@ -14,6 +14,7 @@ from hmmviz.arrays import Bools, Floats, Ints, frozen, normalised
 from hmmviz.errors import HMMError
 from hmmviz.inference import Posterior, log_likelihood
 from hmmviz.inference.impossible import impossibility
+from hmmviz.inference.likelihood import log_likelihoods
 from hmmviz.inference.sweeps import Sweeps
 from hmmviz.learning.em_step import EM
 from hmmviz.limits import check_count, check_limit
@@ -90,10 +91,14 @@ class Measures:
 
     @cached_property
     def surprise(self) -> Surprise:
-        sweeps = EM(self.model, self.simulations.observations).expect(Batch.of([self.model]))
-        levels = _surprises(Posterior.of(self.model, sweeps))[self.simulations.steps :]
-        levels = levels[~np.isnan(levels)]
-        return Surprise(self.step_surprises, float(levels.mean()) if len(levels) else 0.0)
+        model, obs, real = self.model, self.simulations.observations, self.simulations.steps
+        if model.end is None:  # then they add up to −log P(O), which is far quicker to find
+            total = -log_likelihoods(model, obs)[obs.bounds[:-1] >= real].sum()
+        else:
+            sweeps = EM(model, obs).expect(Batch.of([model]))
+            total = np.nansum(_surprises(Posterior.of(model, sweeps))[real:])
+        count = np.count_nonzero(observed(model.emission, obs)[real:])
+        return Surprise(self.step_surprises, float(total / count) if count else 0.0)
 
     @cached_property
     def sequence_scores(self) -> SequenceScores:

@@ -37,6 +37,14 @@ def test_surprises_add_up_to_the_scores(family):
     assert_allclose(-totals, each, atol=1e-12)
 
 
+@pytest.mark.parametrize("shape", ["plain", "end"])
+@pytest.mark.parametrize("family", FAMILIES)
+def test_the_expected_surprise_is_the_mean_over_the_simulations(family, shape):
+    exam = Examination(*random_case(1, family, [9, 1, 6], shape=shape))
+    each = Examination(exam.model, exam.simulations.observations).step_surprises
+    assert exam.surprise.expected == pytest.approx(np.nanmean(each[16:]), rel=1e-12)
+
+
 def test_the_expected_surprise_of_a_fair_coin():
     exam = Examination(hv.HMM([1], [[1]], hv.Categorical([[0.5, 0.5]])), "0?1")
     assert exam.surprise.expected == pytest.approx(np.log(2))
