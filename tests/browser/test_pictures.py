@@ -37,7 +37,7 @@ def share_unlike_plotly(plot, levels):
 def test_heatmaps_look_as_plotly_draws_them(visit, preset):
     tab = visit("posteriors")
     tab.choose("Preset", preset)
-    plots = tab.page.locator(".plot:has(.cells path)").element_handles()
+    plots = tab.page.locator(".plot:has(.cells:not([hidden]))").element_handles()
     assert len(plots) >= 3
     for plot in plots:
         assert share_unlike_plotly(plot, levels=2) < 0.0005

@@ -7,22 +7,21 @@ export function withoutCells({ data, layout }) {
   return [{ data: data.filter((trace) => !maps.includes(trace)), layout }, maps];
 }
 
-// One path for each colour, which is at most a few hundred, however many cells there are.
-// Neighbours of one colour with no gap between them are one rectangle.
-export function cells(map, [x, y]) {
-  const [columns, rows] = [spans(map.x, x, map.xgap), spans(map.y, y, map.ygap)];
-  const [paths, colourOf] = [new Map(), scale(map)];
-  rows.forEach(([top, bottom], row) => {
-    const colours = map.z[row].map((value) => (value === null ? null : colourOf(value)));
-    for (let first = 0, last = 0; first < columns.length; first = ++last) {
-      const colour = colours[first];
-      while (colours[last + 1] === colour && columns[last + 1][0] === columns[last][1]) last++;
-      const [left, right] = [columns[first][0], columns[last][1]];
-      if (colour) paths.set(colour, `${paths.get(colour) ?? ""}M${left},${top}H${right}V${bottom}H${left}Z`);
-    }
-  });
-  const drawn = [...paths].map(([colour, d]) => `<path fill="${colour}" d="${d}"/>`);
-  return `<g opacity="${map.opacity ?? 1}">${drawn.join("")}</g>`;
+// On a canvas, as SVG would have hundreds of elements to lay out. Every edge is at a whole pixel.
+export function paintCells(canvas, maps, [x, y], width, height) {
+  Object.assign(canvas, { width, height }); // which clears it
+  const brush = canvas.getContext("2d");
+  for (const map of maps) {
+    const [columns, rows, colourOf] = [spans(map.x, x, map.xgap), spans(map.y, y, map.ygap), scale(map)];
+    brush.globalAlpha = map.opacity ?? 1;
+    rows.forEach(([top, bottom], row) =>
+      columns.forEach(([left, right], column) => {
+        if (map.z[row][column] === null) return;
+        brush.fillStyle = colourOf(map.z[row][column]);
+        brush.fillRect(left, top, right - left, bottom - top);
+      }),
+    );
+  }
 }
 
 function spans(edges, axis, gap = 0) {

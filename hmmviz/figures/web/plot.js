@@ -1,5 +1,5 @@
 // One Plotly figure, with marks drawn over it. Marks cost no Plotly redraw.
-import { cells, withoutCells } from "./cells.js";
+import { paintCells, withoutCells } from "./cells.js";
 import { element, morph } from "./dom.js";
 import { lettering, withoutLettering } from "./lettering.js";
 import { shaped } from "./shapes.js";
@@ -15,7 +15,8 @@ export class Plot {
     // Plotly measures its element at each drawing, which lays the page out, unless it once had no size.
     this.graph = element("div", { "aria-hidden": "true", style: "width:0;height:0" });
     const layer = (name) => element("svg", { class: name, "aria-hidden": "true" }, SVG);
-    [this.shapes, this.cells, this.traces, this.overlay] = ["shapes", "cells", "traces", "marks"].map(layer);
+    [this.shapes, this.traces, this.overlay] = ["shapes", "traces", "marks"].map(layer);
+    this.cells = element("canvas", { class: "cells", "aria-hidden": "true", hidden: "" });
     this.letters = element("div", { class: "letters", "aria-hidden": "true" });
     this.node.append(this.shapes, this.cells, this.graph, this.traces, this.letters, this.overlay, this.saveButtons(name));
     // Asking for the width at each drawing would force the page to be laid out each time.
@@ -58,10 +59,18 @@ export class Plot {
       render(this.graph, text);
     }
     fill(this.shapes, shapes.map((shape) => shaped(shape, this.scales())));
-    fill(this.cells, maps.map((map) => cells(map, this.scales())));
+    this.showCells(maps);
     fill(this.traces, live.map((trace) => traced(trace, this.scales())));
     morph(this.letters, lettered.length ? lettering(lettered, spec.layout.font.family, this.scales()) : "");
     this.overlay.replaceChildren(...marks.flatMap((mark) => this.marked(mark)));
+  }
+
+  showCells(maps) {
+    const painted = JSON.stringify([maps, this.text]);
+    if (painted === this.painted) return;
+    this.painted = painted;
+    this.cells.hidden = !maps.length;
+    if (maps.length) paintCells(this.cells, maps, this.scales(), this.width, Math.ceil(this.spec.layout.height));
   }
 
   coloured({ data, layout }, swaps) {
