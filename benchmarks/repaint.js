@@ -1,11 +1,10 @@
 // From the next Enter or click to the frame in which `count` figures, or the text, have changed.
 ([selector, count]) => {
-  const sampled = (canvas) => [0.3, 0.7].map((down) => canvas.getContext("2d").getImageData(0, down * canvas.height, canvas.width, 1).data).join();
   const look = () =>
     [...document.querySelectorAll(selector)].map((part) =>
       [part.textContent, ...[...part.querySelectorAll("image")].map((image) => image.getAttribute("href")),
        ...[...part.querySelectorAll(".js-line, .traces path, .shapes path")].map((line) => line.getAttribute("d") + line.getAttribute("fill")),
-       ...[...part.querySelectorAll(".cells:not([hidden])")].map(sampled)].join());
+       ...[...part.querySelectorAll(".cells:not([hidden])")].map((canvas) => canvas.toDataURL())].join());
   const drawn = () => [...document.querySelectorAll(".plot, .stPlotlyChart")].filter((plot) => plot.querySelector(".trace, .hm, .cells:not([hidden]), .contour, .shapes path")).length;
   const [before, figures] = [look(), drawn()];
   window.repaint = new Promise((done) => {
