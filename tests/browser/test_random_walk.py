@@ -17,7 +17,8 @@ LOOK = """() => {
     const all = (selector) => [...document.querySelectorAll(selector)];
     const code = document.querySelector('.stage pre')?.innerText ?? '';
     // With one step, ξ is only a note.
-    const drawing = '.trace, .cells:not([hidden]), .contour, .shapes path, [data-slot=xi] .letters text';
+    const drawing = '.trace, .cells:not([hidden]), .contour, .shapes path,'
+        + '[data-slot=xi] .letters text';
     const isBlank = (part) => part.offsetParent && !part.querySelector(drawing);
     return [document.querySelector('.stage').innerText.replace(code, ''), [
         ...all('[data-testid=stException]').map(() => 'exception'),
